@@ -1,0 +1,120 @@
+//! The few dense factorisations that filmfit needs, on row-major slices.
+//!
+//! They are a crate of their own so that faer's generic code is compiled once. All run on the
+//! calling thread, so a result never depends on the thread count.
+#![warn(missing_docs)]
+
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::matmul::matmul;
+use faer::{Accum, MatMut, MatRef, Par};
+
+/// The lower factor L of a symmetric positive definite matrix A = L Lᵀ.
+#[derive(Clone, Debug)]
+pub struct Cholesky {
+    order: usize,
+    /// Row i holds its i + 1 entries, starting at i (i + 1) / 2.
+    packed: Vec<f64>,
+}
+
+impl Cholesky {
+    /// Factors the square `matrix`, of which the lower triangle is read. `None` if it is not positive definite.
+    pub fn new(matrix: &[f64], order: usize) -> Option<Self> {
+        let mut lower = MatRef::from_row_major_slice(matrix, order, order).to_owned();
+        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(order, Par::Seq, Default::default()));
+        let stack = MemStack::new(&mut memory);
+        cholesky_in_place(lower.as_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
+        let mut packed = Vec::with_capacity(order * (order + 1) / 2);
+        for i in 0..order {
+            packed.extend((0..=i).map(|j| lower[(i, j)]));
+        }
+        Some(Self { order, packed })
+    }
+
+    /// The rows of L one after another, row i with its i + 1 entries.
+    pub fn packed(&self) -> &[f64] {
+        &self.packed
+    }
+
+    fn row(&self, i: usize) -> &[f64] {
+        &self.packed[i * (i + 1) / 2..][..=i]
+    }
+
+    /// b ← L⁻¹ b.
+    pub fn whiten(&self, b: &mut [f64]) {
+        for i in 0..self.order {
+            let row = self.row(i);
+            b[i] = (b[i] - dot(&row[..i], &b[..i])) / row[i];
+        }
+    }
+
+    /// b ← A⁻¹ b.
+    pub fn solve(&self, b: &mut [f64]) {
+        self.whiten(b);
+        for i in (0..self.order).rev() {
+            let row = self.row(i);
+            let solved = b[i] / row[i];
+            b[i] = solved;
+            b[..i].iter_mut().zip(row).for_each(|(b, l)| *b -= l * solved);
+        }
+    }
+}
+
+/// Σ aᵢ bᵢ, in eight running sums so that it vectorises.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        for k in 0..8 {
+            sums[k] += a[k] * b[k];
+        }
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// A Aᵀ for a matrix of `columns` columns, or Aᵀ A if `transposed`.
+pub fn gram(matrix: &[f64], columns: usize, transposed: bool) -> Vec<f64> {
+    let a = MatRef::from_row_major_slice(matrix, matrix.len() / columns, columns);
+    let a = if transposed { a.transpose() } else { a };
+    let mut product = vec![0.0; a.nrows() * a.nrows()];
+    let target = MatMut::from_column_major_slice_mut(&mut product, a.nrows(), a.nrows());
+    matmul(target, Accum::Replace, a, a.transpose(), 1.0, Par::Seq);
+    product
+}
+
+/// The shortest x that minimises ‖A x − b‖. Singular values under 1e-10 of the largest count as zero.
+pub fn least_squares(matrix: &[f64], columns: usize, b: &[f64]) -> Option<Vec<f64>> {
+    let svd = MatRef::from_row_major_slice(matrix, b.len(), columns).thin_svd().ok()?;
+    let (u, s, v) = (svd.U(), svd.S().column_vector(), svd.V());
+    let mut x = vec![0.0; columns];
+    for k in (0..s.nrows()).filter(|&k| s[k] > 1e-10 * s[0]) {
+        let along = u.col(k).iter().zip(b).map(|(u, b)| u * b).sum::<f64>() / s[k];
+        x.iter_mut().zip(v.col(k).iter()).for_each(|(x, v)| *x += along * v);
+    }
+    Some(x)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn solves_a_positive_definite_system_and_refuses_another() {
+        let mut b = [8.0, 8.0];
+        Cholesky::new(&[4.0, f64::NAN, 2.0, 3.0], 2).unwrap().solve(&mut b);
+        assert!((b[0] - 1.0).abs() < 1e-14 && (b[1] - 2.0).abs() < 1e-14);
+        assert!(Cholesky::new(&[1.0, 2.0, 2.0, 1.0], 2).is_none());
+    }
+
+    #[test]
+    fn equal_columns_share_their_coefficient() {
+        let x = least_squares(&[1.0, 1.0, 2.0, 2.0], 2, &[2.0, 4.0]).unwrap();
+        assert!(x.iter().all(|x| (x - 1.0).abs() < 1e-14));
+    }
+
+    #[test]
+    fn gram_has_both_orientations() {
+        assert_eq!(gram(&[1.0, 2.0], 2, false), [5.0]);
+        assert_eq!(gram(&[1.0, 2.0], 2, true), [1.0, 2.0, 2.0, 4.0]);
+    }
+}

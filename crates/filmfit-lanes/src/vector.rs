@@ -1,0 +1,59 @@
+//! The CPU's vector, chosen at run time.
+
+use fearless_simd::{Level, prelude::*};
+use std::sync::LazyLock;
+
+/// One `f64` for each lane.
+pub(crate) type V<S> = <S as Simd>::f64s;
+
+/// The widest instruction set of this CPU, or AVX2 where `FILMFIT_SIMD=avx2` asks for it.
+pub(crate) static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    if std::env::var("FILMFIT_SIMD").is_ok_and(|name| name == "avx2") {
+        return best.as_avx2().map_or(best, Level::Avx2);
+    }
+    best
+});
+
+/// The name of the instruction set in use.
+pub fn instruction_set() -> String {
+    format!("{:?}", *LEVEL).chars().take_while(|&c| c != '(').collect()
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: f64) -> V<S> {
+    V::<S>::splat(simd, value)
+}
+
+/// start[r] + Σₖ rows[r][k] · shared[k], for R rows at once.
+#[inline(always)]
+pub(crate) fn dots<S: Simd, const R: usize>(start: [V<S>; R], rows: [&[V<S>]; R], shared: &[V<S>]) -> [V<S>; R] {
+    let (mut sums, mut rows) = (start, rows);
+    for r in 0..R {
+        rows[r] = &rows[r][..shared.len()];
+    }
+    for k in 0..shared.len() {
+        for r in 0..R {
+            sums[r] = rows[r][k].mul_add(shared[k], sums[r]);
+        }
+    }
+    sums
+}
+
+/// Σₖ a[k] · b[k].
+#[inline(always)]
+pub(crate) fn dot<S: Simd>(simd: S, a: &[V<S>], b: &[V<S>]) -> V<S> {
+    dots::<S, 1>([splat(simd, 0.0)], [a], b)[0]
+}
+
+/// Compiles `body` as a function of its own, with the instruction set of `simd`.
+macro_rules! kernel {
+    ($simd:expr, $body:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use kernel;
