@@ -1,0 +1,29 @@
+//! One file for each command: its flags, and the calls that they make.
+
+mod demo;
+mod fit;
+mod predict;
+mod study;
+
+use crate::terminal::Terminal;
+use filmfit::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Demo(demo::Demo),
+    Study(study::Study),
+    Fit(fit::Fit),
+    Predict(predict::Predict),
+}
+
+impl Command {
+    /// `typed` is the whole command line, for reports and hints.
+    pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
+        match self {
+            Self::Demo(command) => command.run(terminal),
+            Self::Study(command) => command.run(terminal, typed),
+            Self::Fit(command) => command.run(terminal, typed),
+            Self::Predict(command) => command.run(terminal),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Flags that several commands share, and how they become the library's settings.
+
+use clap::{Args, ValueEnum};
+use filmfit::{Destination, Error, ReadOptions, Result, Selection, Table};
+use itertools::Itertools;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Decimal {
+    Point,
+    Comma,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the table")]
+pub struct Reading {
+    /// Numbers in this column are labels
+    #[arg(long, value_name = "NAME")]
+    pub categorical: Vec<String>,
+    /// The workbook's sheet [default: the one with the named columns]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The table's cells, header included
+    #[arg(long, value_name = "A3:F22")]
+    cells: Option<String>,
+    /// The text's encoding, such as windows-1252 or gbk
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// What separates the cells: a character, tab or space
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<char>,
+    /// The decimal mark, where 1,234 could be read two ways
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+    /// What an odd cell means: "n.d.=0", "<0.1=missing" or "o2=O2"
+    #[arg(long, value_name = "TEXT=VALUE", allow_hyphen_values = true)]
+    treat: Vec<String>,
+}
+
+fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
+    match text {
+        "tab" | "\\t" => Ok('\t'),
+        "space" => Ok(' '),
+        _ => text.parse().map_err(|_| "give one character, tab or space"),
+    }
+}
+
+impl Reading {
+    /// `wanted` are the columns that pick a workbook's sheet.
+    pub fn open(&self, path: &Path, wanted: Vec<String>) -> Result<Table> {
+        let Self { sheet, cells, encoding, delimiter, decimal, treat, .. } = self;
+        let (sheet, cells, encoding, treat) = (sheet.clone(), cells.clone(), encoding.clone(), treat.clone());
+        let decimal_comma = decimal.map(|decimal| decimal == Decimal::Comma);
+        Table::open(path, &ReadOptions { sheet, cells, encoding, delimiter: *delimiter, decimal_comma, treat, wanted })
+    }
+}
+
+#[derive(Args)]
+pub struct Columns {
+    /// The table of runs: CSV, TSV, text, XLSX, XLS or ODS; - for standard input
+    pub table: PathBuf,
+    /// A setting of the process; repeat the flag, or separate names by commas
+    #[arg(short = 'x', long = "factor", value_name = "NAME")]
+    factors: Vec<String>,
+    /// A measured property; likewise
+    #[arg(short = 'y', long = "response", value_name = "NAME")]
+    responses: Vec<String>,
+    /// A response's error bar where its cells have no ±: LIDT=15% or thickness=0.5
+    #[arg(long, value_name = "NAME=SIZE")]
+    measurement_error: Vec<String>,
+}
+
+impl Columns {
+    /// The table and the choice of columns. Without a choice, the error lists the columns and a command to try.
+    pub fn read(&self, reading: &Reading, typed: &str) -> Result<(Table, Selection)> {
+        let table = reading.open(&self.table, [&self.factors[..], &self.responses].concat())?;
+        let selection = Selection {
+            factors: self.factors.clone(),
+            responses: self.responses.clone(),
+            categorical: reading.categorical.clone(),
+            measurement_error: self.measurement_error.clone(),
+            ..Selection::default()
+        };
+        if self.factors.is_empty() || self.responses.is_empty() {
+            return Err(ask_for_columns(&table, &selection, typed));
+        }
+        Ok((table, selection))
+    }
+}
+
+pub fn ask_for_columns(table: &Table, given: &Selection, typed: &str) -> Error {
+    let guess = given.complete(table);
+    let flags =
+        guess.factors.iter().flat_map(|name| ["-x", name]).chain(guess.responses.iter().flat_map(|name| ["-y", name]));
+    let columns = table
+        .columns
+        .iter()
+        .map(|column| format!("  {} ({})", table.unique_name(column), column.kind.name()))
+        .join("\n");
+    Error::Input(format!(
+        "name the factors (what you set) with -x and the responses (what you measured) with -y. The columns of {} are:\n{columns}\n\
+         Here is a guess; check that it takes no measured property for a factor:\n  {typed} {}",
+        table.source.title(),
+        flags.map(quoted).join(" ")
+    ))
+}
+
+/// `3` or `1..4`.
+pub fn whole_range(text: &str) -> std::result::Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let number = |text: &str| text.trim().parse().map_err(|_| "give a whole number, or a range such as 1..4");
+    Ok(number(first)?..=number(last)?)
+}
+
+/// The user's path, or else the input's name with `ending` in the current folder.
+pub fn destination(chosen: Option<&Path>, input: &Path, ending: &str) -> Result<Destination> {
+    let stem = input.file_stem().filter(|&stem| stem != "-").map_or("runs".into(), |stem| stem.to_string_lossy());
+    match chosen {
+        Some(path) => Destination::chosen(path, &[input]),
+        None => Destination::default(format!("{stem}{ending}"), &[input]),
+    }
+}
+
+/// A word as shells take it: double quotes serve Windows too, but do not hide `$`, `` ` `` or `!`.
+pub fn quoted(word: impl AsRef<str>) -> String {
+    match word.as_ref() {
+        word if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,@+".contains(c)) => {
+            word.to_owned()
+        }
+        word if word.contains(['$', '`', '!', '"']) || word.ends_with('\\') => {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+        word => format!("\"{word}\""),
+    }
+}
+
+/// The command that these arguments make, ready to paste.
+pub fn command_line(words: impl IntoIterator<Item: AsRef<str>>) -> String {
+    ["filmfit".to_owned()].into_iter().chain(words.into_iter().map(quoted)).join(" ")
+}

@@ -1,0 +1,4 @@
+//! filmfit's results as words, tables, figures and HTML. It fits nothing.
+#![warn(missing_docs)]
+
+pub mod text;

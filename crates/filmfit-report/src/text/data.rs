@@ -1,0 +1,49 @@
+//! What was read.
+
+use super::{Block, Listing};
+use filmfit::Dataset;
+use filmfit::numbers::{counted, listing, range, significant};
+
+pub(crate) fn span((low, high): (f64, f64)) -> String {
+    // Enough digits to tell the ends apart.
+    let digits = 6 + (high.abs().max(low.abs()) / (high - low)).log10().clamp(0.0, 9.0) as usize;
+    match () {
+        () if low > high => "no values".to_owned(),
+        () if low == high => significant(low, 12),
+        () => format!("{} to {}", significant(low, digits), significant(high, digits)),
+    }
+}
+
+/// Each column that is used, with its kind and range. With `codes`, labels show the numbers that the paper's networks take.
+pub fn columns(data: &Dataset, codes: bool) -> Listing {
+    let count = |values: &mut dyn Iterator<Item = f64>| values.filter(|value| !value.is_nan()).count().to_string();
+    let factors = data.factors.iter().enumerate().map(|(at, factor)| {
+        let label = |(code, level): (usize, &String)| if codes { format!("{level} = {code}") } else { level.clone() };
+        let (kind, values) = match &factor.levels {
+            Some(levels) if codes => ("category", itertools::join(levels.iter().enumerate().map(label), ", ")),
+            Some(levels) => ("category", listing(levels)),
+            None => ("number", span(data.range(at))),
+        };
+        vec![factor.quantity.label(), "factor".to_owned(), kind.to_owned(), count(&mut data.recipes.column(at)), values]
+    });
+    let responses = data.responses.iter().map(|response| {
+        let values = response.values.iter().copied();
+        vec![
+            response.quantity.label(),
+            "response".to_owned(),
+            "number".to_owned(),
+            count(&mut values.clone()),
+            span(range(values)),
+        ]
+    });
+    Listing::new(["Column", "Part", "Kind", "Runs", "Values"], factors.chain(responses))
+}
+
+/// The table's name, its columns and the notes on its reading.
+pub fn summary(data: &Dataset, codes: bool) -> Vec<Block> {
+    let heading = Block::Heading(format!("{}: {}", data.source.title(), counted(data.rows.len(), "run")));
+    [heading, Block::Table(columns(data, codes))]
+        .into_iter()
+        .chain(data.notes.iter().cloned().map(Block::Line))
+        .collect()
+}

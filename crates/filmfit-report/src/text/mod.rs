@@ -1,0 +1,86 @@
+//! Results as sentences and tables, which the terminal, the reports and the page all show.
+
+pub mod data;
+pub mod predictions;
+pub mod study;
+
+use filmfit::numbers::significant;
+
+/// One piece of a summary.
+#[derive(Clone, Debug)]
+pub enum Block {
+    /// The name of what follows.
+    Heading(String),
+    /// A few sentences.
+    Line(String),
+    /// A table.
+    Table(Listing),
+}
+
+/// A table of text.
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    /// The columns' names.
+    pub header: Vec<String>,
+    /// The cells, row by row.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Listing {
+    pub(crate) fn new<T: ToString>(
+        header: impl IntoIterator<Item = T>,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: rows.into_iter().collect() }
+    }
+
+    /// Whether a column holds numbers, and so is set flush right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        let starts_as_number =
+            |cell: &str| cell.trim_start_matches(['-', '±', '<', '>']).starts_with(|c: char| c.is_ascii_digit());
+        column > 0
+            && self
+                .rows
+                .iter()
+                .all(|row| row[column].is_empty() || row[column] == UNDEFINED || starts_as_number(&row[column]))
+    }
+}
+
+const UNDEFINED: &str = "–";
+
+/// R² or AA, to three decimals.
+pub(crate) fn score(value: Option<f64>) -> String {
+    match value {
+        Some(value) if value <= -100.0 => significant(value, 2),
+        Some(value) if value <= -10.0 => format!("{value:.1}"),
+        Some(value) => format!("{value:.3}").replace("-0.000", "0.000"),
+        None => UNDEFINED.to_owned(),
+    }
+}
+
+/// An error, to three significant digits.
+pub(crate) fn size(value: Option<f64>) -> String {
+    value.map_or(UNDEFINED.to_owned(), |value| significant(value, if value < 1e-4 { 2 } else { 3 }))
+}
+
+/// A value with the digits that its uncertainty deserves: two digits of `doubt`, or five of its own without one.
+pub(crate) fn rounded(value: f64, doubt: f64) -> String {
+    let decimals = 1.0 - doubt.log10().floor();
+    match decimals {
+        _ if value.is_nan() => UNDEFINED.to_owned(),
+        0.0..=7.0 if value.abs() < 1e7 => format!("{:.*}", decimals as usize, value + 0.0),
+        _ if decimals.is_finite() => {
+            significant(value, (value.abs().log10().floor() + 1.0 + decimals).clamp(2.0, 12.0) as usize)
+        }
+        _ => significant(value, 5),
+    }
+}
+
+/// A share as a whole percentage that never claims certainty.
+pub(crate) fn percent(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent < 0.5 => "<1 %".to_owned(),
+        percent if percent >= 99.5 => ">99 %".to_owned(),
+        percent => format!("{percent:.0} %"),
+    }
+}

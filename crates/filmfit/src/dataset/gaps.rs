@@ -1,0 +1,163 @@
+//! Blank cells: controls, runs that are left out, and the notes that say so.
+
+use super::{Control, Dataset};
+use crate::Result;
+use crate::error::require;
+use crate::numbers::{listing, plain, range, rows, varies};
+use crate::table::{Column, Table};
+use itertools::Itertools;
+
+/// Finds the controls, drops the runs that lack a factor, and writes the notes.
+pub(super) fn resolve(data: &mut Dataset, table: &Table, used: &[&Column]) -> Result<()> {
+    note_reading(data, table, used);
+    data.controls = (0..data.factors.len()).flat_map(|factor| controls_of(data, factor)).collect();
+    for &run in &data.failed {
+        data.responses.iter_mut().for_each(|response| response.values[run] = f64::NAN);
+    }
+    let lacking = data.recipes.iter().map(|recipe| data.lacking(recipe)).collect_vec();
+    let by_factor =
+        lacking.iter().zip(&data.rows).filter_map(|(factor, &row)| Some(((*factor)?, row))).into_group_map();
+    for (factor, left_out) in by_factor.into_iter().sorted() {
+        data.notes.push(format!("Left out for lack of {}: {}.", data.factors[factor].quantity.name, rows(left_out)));
+    }
+    keep(data, &lacking.iter().positions(Option::is_none).collect_vec());
+    require!(!data.rows.is_empty(), "{}: no run has all its factors. {}", data.source.title(), data.notes.join(" "));
+    note_runs(data);
+    note_columns(data);
+    Ok(())
+}
+
+/// The levels of one category in all of whose runs the factor is blank, if it is blank nowhere else.
+fn controls_of(data: &Dataset, factor: usize) -> Vec<Control> {
+    let categories = (0..data.factors.len()).filter(|&other| other != factor && data.factors[other].levels.is_some());
+    let candidates = categories.filter_map(|category| {
+        let levels = |blank: bool| {
+            let runs = data
+                .recipes
+                .iter()
+                .filter(move |recipe| recipe[factor].is_nan() == blank && !recipe[category].is_nan());
+            runs.map(move |recipe| recipe[category] as usize).sorted().dedup().collect_vec()
+        };
+        let (blank, filled) = (levels(true), levels(false));
+        let is_clean = !blank.is_empty() && !filled.is_empty() && blank.iter().all(|level| !filled.contains(level));
+        is_clean.then(|| blank.into_iter().map(|level| Control { category, level, factor }).collect_vec())
+    });
+    candidates.min_by_key(Vec::len).unwrap_or_default()
+}
+
+/// Keeps these runs, and only the levels that they have.
+fn keep(data: &mut Dataset, runs: &[usize]) {
+    let pick = |values: &mut Vec<f64>| *values = runs.iter().filter_map(|&run| values.get(run).copied()).collect();
+    for response in &mut data.responses {
+        pick(&mut response.values);
+        pick(&mut response.errors);
+    }
+    pick(&mut data.groups);
+    data.rows = runs.iter().map(|&run| data.rows[run]).collect();
+    data.failed = data.failed.iter().filter_map(|run| runs.binary_search(run).ok()).collect();
+    data.recipes = data.recipes.subset(runs.iter().copied());
+    for (at, factor) in data.factors.iter_mut().enumerate() {
+        let Some(levels) = &mut factor.levels else { continue };
+        let present =
+            data.recipes.column(at).filter(|code| !code.is_nan()).map(|code| code as usize).unique().collect_vec();
+        let recode = |code: usize| present.iter().position(|&old| old == code);
+        *levels = present.iter().map(|&code| levels[code].clone()).collect();
+        for recipe in data.recipes.iter_mut().filter(|recipe| !recipe[at].is_nan()) {
+            recipe[at] = recode(recipe[at] as usize).map_or(f64::NAN, |code| code as f64);
+        }
+        data.controls.retain_mut(|control| {
+            control.category != at || recode(control.level).map(|level| control.level = level).is_some()
+        });
+    }
+}
+
+fn note_reading(data: &mut Dataset, table: &Table, used: &[&Column]) {
+    data.notes.extend(table.skipped_notes());
+    for column in used {
+        let marked = table
+            .marked_gaps(column)
+            .map(|run| format!("{} \"{}\"", table.address(column, run), column.text(run)))
+            .collect_vec();
+        if !marked.is_empty() {
+            data.notes.push(format!("Read as having no value for {}: {}.", column.name, listing(marked)));
+        }
+    }
+}
+
+fn note_runs(data: &mut Dataset) {
+    let all = 0..data.rows.len();
+    let mut notes = Vec::new();
+    let mut note = |words: String, runs: Vec<usize>| {
+        if !runs.is_empty() {
+            notes.push(format!("{words}: {}.", rows(runs.into_iter().map(|run| data.rows[run]))));
+        }
+    };
+    for (_, controls) in data
+        .controls
+        .iter()
+        .into_group_map_by(|control| (control.category, control.level))
+        .into_iter()
+        .sorted_by_key(|(key, _)| *key)
+    {
+        let (first, unset) =
+            (controls[0], listing(controls.iter().map(|control| data.factors[control.factor].quantity.bare())));
+        let level = data.factors[first.category].show(first.level as f64);
+        let verb = if controls.len() == 1 { "does" } else { "do" };
+        note(
+            format!("\"{level}\" is kept as a control, to which {unset} {verb} not apply"),
+            data.recipes.iter().positions(|recipe| first.covers(recipe)).collect(),
+        );
+    }
+    note("Marked as failed, and not fitted".to_owned(), data.failed.clone());
+    let pending =
+        all.clone().filter(|run| !data.responses.is_empty() && !data.is_measured(*run) && !data.failed.contains(run));
+    note("Pending, with no response measured".to_owned(), pending.collect());
+    let measured = all.filter(|&run| data.is_measured(run));
+    for response in &data.responses {
+        note(
+            format!("{} was not measured in", response.quantity.name),
+            measured.clone().filter(|&run| response.values[run].is_nan()).collect(),
+        );
+    }
+    let cells = |&run: &usize| {
+        data.recipes
+            .get(run)
+            .iter()
+            .chain(data.responses.iter().map(|r| &r.values[run]))
+            .map(|v| v.to_bits())
+            .collect_vec()
+    };
+    note("Identical to an earlier row, and kept; check that they were not pasted twice".to_owned(), {
+        let mut seen = std::collections::HashSet::new();
+        measured.filter(|run| !seen.insert(cells(run))).collect()
+    });
+    data.notes.extend(notes);
+}
+
+fn note_columns(data: &mut Dataset) {
+    for (at, factor) in data.factors.iter().enumerate() {
+        let (name, (low, high)) = (&factor.quantity.name, data.range(at));
+        let values =
+            data.recipes.column(at).filter(|value| !value.is_nan()).sorted_by(f64::total_cmp).dedup().collect_vec();
+        let looks_coded = (3..=8).contains(&values.len())
+            && (low == 0.0 || low == 1.0)
+            && values.iter().zip(0..).all(|(value, step)| *value == low + f64::from(step));
+        if data.rows.len() > 1 && !varies((low, high)) {
+            data.notes.push(format!("{name} is {} in every run, so no model uses it.", factor.show(low)));
+        } else if looks_coded && factor.levels.is_none() && factor.quantity.unit.is_none() {
+            data.notes.push(format!(
+                "{name} is read as numbers from {low} to {high}; if they are labels, add --categorical \"{name}\"."
+            ));
+        }
+    }
+    for response in &data.responses {
+        let (low, high) = range(response.values.iter().copied());
+        if low.is_finite() && data.rows.len() > 1 && !varies((low, high)) {
+            data.notes.push(format!(
+                "{} is {} in every run, and is predicted as that.",
+                response.quantity.name,
+                plain(low)
+            ));
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The recipes to predict: the rows of a table, typed points, or a grid.
+
+use crate::dataset::{Dataset, Factor, Recipes, syntax};
+use crate::error::{input, require};
+use crate::numbers::{plain, varies};
+use crate::table::{Column, Table, names};
+use crate::{Result, limits};
+use itertools::Itertools;
+
+/// Points along a factor of a grid that gives no step.
+const GRID_POINTS: usize = 11;
+
+/// What to predict.
+#[derive(Clone, Copy, Debug)]
+pub enum Points<'a> {
+    /// Every row of a table. Columns match by name.
+    Table(&'a Table),
+    /// Typed settings, such as `["T=500", "atm=O2"]` or `["T=500,atm=O2"]`. A factor named again starts the next point.
+    At(&'a [String]),
+    /// Every combination of `axes`, such as `T=300..800:50`, `atm=O2,N2` or just `T`, and of the settings `at`.
+    /// With no axes, every factor that is not set is one.
+    Grid {
+        /// The factors that vary.
+        axes: &'a [String],
+        /// The factors that are set.
+        at: &'a [String],
+    },
+}
+
+impl Dataset {
+    /// The value of a factor that never varied, which need not be given.
+    fn constant(&self, factor: usize) -> Option<f64> {
+        Some(self.range(factor)).filter(|&range| !varies(range)).map(|(low, _)| low)
+    }
+
+    /// The recipes that `points` names. A table's row may lack a factor.
+    pub(crate) fn recipes_of(&self, points: Points) -> Result<Recipes> {
+        let typed = match points {
+            Points::Table(table) => return self.rows_of(table),
+            Points::At(settings) => self.typed(settings)?,
+            Points::Grid { axes, at } => self.grid(axes, at)?,
+        };
+        let mut recipes = Recipes::new(self.factors.len(), typed);
+        let constants = (0..self.factors.len()).map(|factor| self.constant(factor)).collect_vec();
+        for recipe in recipes.iter_mut() {
+            recipe
+                .iter_mut()
+                .zip(&constants)
+                .filter(|(value, _)| value.is_nan())
+                .for_each(|(value, constant)| *value = constant.unwrap_or(f64::NAN));
+            if let (Points::At(_), Some(control)) = (
+                points,
+                self.controls
+                    .iter()
+                    .find(|c| c.covers(recipe) && !recipe[c.factor].is_nan() && constants[c.factor].is_none()),
+            ) {
+                let level = self.factors[control.category].show(control.level as f64);
+                return Err(input!(
+                    "{} does not apply to the control \"{level}\"; leave it out",
+                    self.factors[control.factor].quantity.name
+                ));
+            }
+            self.apply_controls(recipe);
+            if let Some(Factor { quantity, .. }) = self.lacking(recipe).map(|at| &self.factors[at]) {
+                return Err(input!("{} has no value; add --at \"{}=…\"", quantity.name, quantity.bare()));
+            }
+        }
+        if self.controls.is_empty() || matches!(points, Points::At(_)) {
+            return Ok(recipes);
+        }
+        let mut seen = std::collections::HashSet::new();
+        let is_new = |recipe: &&[f64]| {
+            !self.is_control(recipe) || seen.insert(recipe.iter().map(|value| value.to_bits()).collect_vec())
+        };
+        Ok(Recipes::new(self.factors.len(), recipes.iter().filter(is_new)))
+    }
+
+    /// The table's column for a factor or response, which must be in the same unit.
+    pub(crate) fn matching<'a>(table: &'a Table, quantity: &crate::dataset::Quantity) -> Result<&'a Column> {
+        let column = table.column(&quantity.name).or_else(|error| table.column(quantity.bare()).map_err(|_| error))?;
+        if let Some((ours, theirs)) = quantity.unit.as_ref().zip(column.unit.as_ref()) {
+            require!(
+                names::same_unit(ours, theirs),
+                "{}: \"{}\" is in {theirs}, and the model's is in {ours}",
+                table.source.title(),
+                column.name
+            );
+        }
+        Ok(column)
+    }
+
+    fn rows_of(&self, table: &Table) -> Result<Recipes> {
+        let mut columns = Vec::new();
+        for (at, factor) in self.factors.iter().enumerate() {
+            let is_absent = [factor.quantity.name.as_str(), factor.quantity.bare()]
+                .iter()
+                .all(|name| names::matches(&table.names(), name).is_empty());
+            let fallback =
+                self.constant(at).or(self.controls.iter().any(|control| control.factor == at).then_some(f64::NAN));
+            columns.push(match (Self::matching(table, &factor.quantity), fallback) {
+                (Err(_), Some(value)) if is_absent => vec![value; table.rows.len()],
+                (column, _) if factor.levels.is_some() => codes(table, column?, factor)?,
+                (column, _) => table.numbers(column?)?.to_vec(),
+            });
+        }
+        let mut recipes = Recipes::from_columns(&columns);
+        recipes.iter_mut().for_each(|recipe| self.apply_controls(recipe));
+        if let Some(factor) = recipes
+            .iter()
+            .map(|recipe| self.lacking(recipe))
+            .collect::<Option<Vec<_>>>()
+            .and_then(|all| Some(&self.factors[*all.first()?]))
+        {
+            Self::matching(table, &factor.quantity)?;
+            return Err(input!(
+                "{}: no row has a value for every factor; the first lacks {}",
+                table.source.title(),
+                factor.quantity.name
+            ));
+        }
+        Ok(recipes)
+    }
+
+    /// `T=500,atm=O2` as its parts. A comma divides only where a factor's name and `=` follow it.
+    pub(crate) fn settings<'a>(&self, texts: &'a [String], example: &str) -> Result<Vec<(usize, &'a str)>> {
+        let (known, mut settings) = (self.factor_names(), Vec::new());
+        for text in texts {
+            let mut rest = Some(text.as_str());
+            while let Some(text) = rest {
+                let (factor, value) = syntax::assignment(text, &known, "factor", example)?;
+                let starts_setting = |at: &usize| {
+                    let after = &value[at + 1..];
+                    syntax::assignment(after, &known, "", "").is_ok()
+                        || (after.split(',').next().is_some_and(|next| next.contains('='))
+                            && self.factors[factor].code(value).is_none())
+                };
+                let end = value.match_indices(',').map(|(at, _)| at).find(starts_setting);
+                settings.push((factor, &value[..end.unwrap_or(value.len())]));
+                rest = end.map(|end| &value[end + 1..]);
+            }
+        }
+        Ok(settings)
+    }
+
+    fn typed(&self, texts: &[String]) -> Result<Vec<Vec<f64>>> {
+        let mut points = vec![vec![f64::NAN; self.factors.len()]];
+        for (factor, text) in self.settings(texts, "--at temperature=500")? {
+            if points.last().is_some_and(|point| !point[factor].is_nan()) {
+                points.push(vec![f64::NAN; self.factors.len()]);
+            }
+            points.last_mut().expect("there is a point")[factor] = self.factors[factor].parse(text)?;
+        }
+        Ok(points)
+    }
+
+    fn grid(&self, axes: &[String], at: &[String]) -> Result<Vec<Vec<f64>>> {
+        let mut values: Vec<Vec<f64>> = vec![Vec::new(); self.factors.len()];
+        for (factor, text) in self.settings(at, "--at temperature=500")? {
+            values[factor].push(self.factors[factor].parse(text)?);
+        }
+        let (ranged, whole): (Vec<String>, Vec<String>) =
+            axes.iter().cloned().partition(|axis| axis.contains('=') && self.factor(axis).is_err());
+        for (factor, text) in self.settings(&ranged, "--grid temperature=300..800:50")? {
+            values[factor] = axis(&self.factors[factor], text)?;
+        }
+        let whole: Vec<usize> =
+            names::split_lists(&self.factor_names(), &whole).into_iter().map(|name| self.factor(name)).try_collect()?;
+        for (factor, values) in values.iter_mut().enumerate().filter(|(_, values)| values.is_empty()) {
+            *values = match &self.factors[factor].levels {
+                Some(levels) => (0..levels.len()).map(|code| code as f64).collect(),
+                None if axes.is_empty() || whole.contains(&factor) => {
+                    spaced(self.range(factor), GRID_POINTS).dedup().collect()
+                }
+                None => vec![f64::NAN],
+            };
+        }
+        let count = values.iter().map(|values| values.len() as f64).product::<f64>();
+        require!(
+            count <= limits::ROWS as f64,
+            "the grid has {} points, and the limit is {}; set some factors with --at",
+            plain(count),
+            limits::ROWS
+        );
+        Ok(values.into_iter().multi_cartesian_product().collect())
+    }
+}
+
+/// `count` values from one end of a range to the other.
+pub(crate) fn spaced((low, high): (f64, f64), count: usize) -> impl Iterator<Item = f64> + Clone {
+    (0..count).map(move |step| {
+        if step + 1 == count { high } else { tidy(low + (high - low) * step as f64 / (count - 1) as f64, high - low) }
+    })
+}
+
+/// The value as it would be typed: 0.3 for 0.1 + 0.2. What is rounding is judged against `span`.
+pub(crate) fn tidy(value: f64, span: f64) -> f64 {
+    let decimals = 10.0 - span.max(value.abs() * 1e-4).log10().ceil();
+    match decimals {
+        0.0..=300.0 => format!("{value:.*}", decimals as usize).parse().unwrap_or(value) + 0.0,
+        _ => value,
+    }
+}
+
+/// `300..800:50`, `300..800` or a list.
+fn axis(factor: &Factor, text: &str) -> Result<Vec<f64>> {
+    if factor.levels.is_some() || !text.contains("..") {
+        return factor.parse_list(text);
+    }
+    let (ends, step) = syntax::stepped_range(text, &factor.quantity)?;
+    let Some(step) = step else { return Ok(spaced(ends, GRID_POINTS).dedup().collect()) };
+    let count = ((ends.1 - ends.0) / step + 1e-9).floor() + 1.0;
+    require!(count <= limits::ROWS as f64, "the grid has more than the limit of {} points", limits::ROWS);
+    Ok((0..count as usize).map(|index| tidy(ends.0 + step * index as f64, step)).collect())
+}
+
+fn codes(table: &Table, column: &Column, factor: &Factor) -> Result<Vec<f64>> {
+    let labels = table.labels_among(column, factor.levels.as_deref().unwrap_or_default())?;
+    let recode = |(code, label): (usize, &String)| {
+        let run = || labels.codes.iter().position(|&other| other == code as f64).unwrap_or_default();
+        factor.code(label).ok_or_else(|| {
+            input!(
+                "{} is not a known level; the known ones are {}",
+                table.quote(column, run()),
+                factor.levels.iter().flatten().join(", ")
+            )
+        })
+    };
+    let known: Vec<f64> = labels.levels.iter().enumerate().map(recode).try_collect()?;
+    Ok(labels.codes.iter().map(|&code| if code.is_nan() { code } else { known[code as usize] }).collect())
+}

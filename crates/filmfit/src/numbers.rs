@@ -1,0 +1,100 @@
+//! Small statistics, seeds, and numbers as words.
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use std::fmt::Display;
+
+pub(crate) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The root of the mean square.
+pub(crate) fn rms(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value * value, count + 1.0));
+    (sum / count).sqrt()
+}
+
+/// The standard deviation, with N in the denominator.
+pub(crate) fn deviation(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    rms(values.iter().map(|value| value - centre))
+}
+
+/// The least and greatest value, passing over NaN; (∞, −∞) if there is none.
+pub fn range(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+}
+
+/// Whether a range is wider than the rounding of its ends.
+pub(crate) fn varies((low, high): (f64, f64)) -> bool {
+    high - low > 1e-13 * low.abs().max(high.abs())
+}
+
+/// Hazen's quantile, which MATLAB uses: the i-th of n sorted values stands at (i − ½) / n.
+pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
+    let sorted = values.iter().copied().sorted_by(f64::total_cmp).collect_vec();
+    let place = (share * sorted.len() as f64 - 0.5).clamp(0.0, (sorted.len() - 1) as f64);
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    below + (above - below) * place.fract()
+}
+
+/// A seed for one job, from the user's seed and the numbers that name the job (SplitMix64's finaliser).
+pub(crate) fn derive_seed(seed: u64, job: impl IntoIterator<Item = usize>) -> u64 {
+    job.into_iter().fold(seed, |state, part| {
+        let z = state.wrapping_add((part as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    })
+}
+
+pub(crate) fn chance(seed: u64, job: impl IntoIterator<Item = usize>) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(derive_seed(seed, job))
+}
+
+/// The value to `digits` significant digits, without trailing zeros.
+pub fn significant(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.*e}", digits.max(1) - 1);
+    match scientific.parse::<f64>() {
+        Ok(0.0) => "0".to_owned(),
+        Ok(rounded) if (1e-4..1e7).contains(&rounded.abs()) || (digits > 9 && (1.0..1e15).contains(&rounded.abs())) => {
+            rounded.to_string()
+        }
+        Ok(rounded) => format!("{rounded:e}"),
+        Err(_) => scientific,
+    }
+}
+
+/// A setting as it was typed: twelve digits hide the rounding of arithmetic.
+pub fn plain(value: f64) -> String {
+    significant(value, 12)
+}
+
+/// "a, b and c", or the first eight and a count.
+pub fn listing<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let items = items.into_iter().collect_vec();
+    match items.as_slice() {
+        [] => "none".to_owned(),
+        [only] => only.to_string(),
+        [first @ .., last] if items.len() <= 9 => format!("{} and {last}", first.iter().join(", ")),
+        _ => format!("{} and {} more", items[..8].iter().join(", "), items.len() - 8),
+    }
+}
+
+/// "1 run", "2 runs".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "row 4", "rows 4 and 7".
+pub fn rows(rows: impl IntoIterator<Item = u32>) -> String {
+    let rows = rows.into_iter().collect_vec();
+    format!("row{} {}", if rows.len() == 1 { "" } else { "s" }, listing(rows))
+}
+
+/// Reads JSON's `null` back as the NaN that was written for it.
+pub(crate) fn null_as_nan<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
+    let values: Vec<Option<f64>> = serde::Deserialize::deserialize(from)?;
+    Ok(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect())
+}

@@ -1,0 +1,189 @@
+//! What one cell says, as a laboratory writes it.
+
+use super::grid::{Cell, Stored};
+use super::units::is_unit;
+
+/// Marks for "not measured", in any column.
+const NO_VALUE: [&str; 14] =
+    ["-", "--", "---", "–", "—", "−", "?", "/", "n/a", "n.a.", "n.m.", "not measured", "missing", "nan"];
+/// The same among numbers. Among labels they are labels.
+const NO_NUMBER: [&str; 7] = ["na", "none", "null", ".", "tbd", "pending", "\\n"];
+const SPREADSHEET_ERRORS: [&str; 11] =
+    ["#DIV/0!", "#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!", "#ZAHL!", "#BEZUG!"];
+/// Something was measured, but the cell does not say how much.
+const NOT_DETECTED: [&str; 10] = ["n.d.", "n.d", "nd", "n/d", "bdl", "lod", "trace", "not detected", "inf", "-inf"];
+
+/// A number's value with a decimal point, and with a decimal comma, where its spelling allows each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Spelling {
+    pub with_point: Option<f64>,
+    pub with_comma: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Meaning<'a> {
+    Empty,
+    NoValue,
+    NoNumber,
+    Failed,
+    /// `<0.1`, `n.d.`
+    Bounded,
+    Date,
+    Number {
+        value: Spelling,
+        error: Option<Spelling>,
+        unit: &'a str,
+    },
+    Text,
+}
+
+impl Meaning<'_> {
+    /// It belongs in a column of numbers and in no other.
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Number { .. } | Self::Bounded)
+    }
+}
+
+pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
+    let text = cell.text;
+    let is_in = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(text));
+    match cell.stored {
+        Stored::Date => return Meaning::Date,
+        Stored::Number => {
+            return Meaning::Number { value: Spelling::certain(text.parse().ok()), error: None, unit: "" };
+        }
+        Stored::Text => {}
+    }
+    // Excel keeps a number as text behind an apostrophe, or as ="12".
+    let bare =
+        text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or(text.strip_prefix('\'')).unwrap_or(text);
+    match quantity(bare) {
+        Some(number) => number,
+        None if text.is_empty() => Meaning::Empty,
+        None if is_in(&NO_VALUE) || is_in(&SPREADSHEET_ERRORS) => Meaning::NoValue,
+        None if is_in(&NO_NUMBER) => Meaning::NoNumber,
+        None if is_in(&["failed"]) => Meaning::Failed,
+        None if is_in(&NOT_DETECTED) || text.starts_with(['<', '>', '≤', '≥']) => Meaning::Bounded,
+        None if is_date(text) => Meaning::Date,
+        None => Meaning::Text,
+    }
+}
+
+/// A number, perhaps with ± and a unit: `1.95`, `1,95 ± 0,02 nm`, `12%`.
+fn quantity(text: &str) -> Option<Meaning<'_>> {
+    let (value, rest) = number(text)?;
+    let Some((before, after)) = ["±", "+/-", "+-"].iter().find_map(|sign| rest.split_once(sign)) else {
+        return Some(Meaning::Number { value, error: None, unit: unit(rest)? });
+    };
+    let (error, rest) = number(after.trim_start())?;
+    let (first, second) = (unit(before.trim_end())?, unit(rest)?);
+    // `40 nm ± 5 %` is a share of the value.
+    if second == "%" && !matches!(first, "" | "%") {
+        let share = |error: Option<f64>, value: Option<f64>| Some(error? * value?.abs() / 100.0);
+        let (with_point, with_comma) =
+            (share(error.with_point, value.with_point), share(error.with_comma, value.with_comma));
+        return Some(Meaning::Number { value, error: Some(Spelling { with_point, with_comma }), unit: first });
+    }
+    (first.is_empty() || first == second).then_some(Meaning::Number { value, error: Some(error), unit: second })
+}
+
+/// What follows a number, if it is a unit. An unknown word counts only after a space, so `2D` stays a label.
+fn unit(rest: &str) -> Option<&str> {
+    let unit = rest.trim_start();
+    let is_word = unit.len() < rest.len() && unit.chars().all(char::is_alphabetic);
+    (rest.is_empty()
+        || is_word
+        || (!unit.starts_with(|c: char| c.is_ascii_digit() || "-./(*".contains(c)) && is_unit(unit)))
+    .then_some(unit)
+}
+
+fn is_gap(c: char) -> bool {
+    matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’')
+}
+
+/// The number at the start of `text`, and the rest.
+fn number(text: &str) -> Option<(Spelling, &str)> {
+    let (negative, unsigned) = match text.strip_prefix(['-', '−', '–']) {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    };
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
+        return None;
+    }
+    let end =
+        unsigned.find(|c: char| !(c.is_ascii_digit() || c == '.' || c == ',' || is_gap(c))).unwrap_or(unsigned.len());
+    let digits = unsigned[..end].trim_end_matches(is_gap);
+    let (exponent, rest) = exponent(&unsigned[digits.len()..]).unwrap_or((0, &unsigned[digits.len()..]));
+    let read = |decimal: char, thousands: char| {
+        let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
+        let all_digits = |part: &str| part.bytes().all(|b| b.is_ascii_digit());
+        let size = if !all_digits(fraction) {
+            return None;
+        } else if all_digits(whole) && exponent == 0 && (decimal == '.' || whole.len() == digits.len()) {
+            digits.parse::<f64>().ok()?
+        } else {
+            let mut groups = whole.split(|c| c == thousands || is_gap(c));
+            let first = groups.next()?;
+            let grouped = exponent == 0 && (1..=3).contains(&first.len()) && !first.starts_with('0');
+            if !(all_digits(first) && groups.all(|group| grouped && group.len() == 3 && all_digits(group))) {
+                return None;
+            }
+            format!("{}.{fraction}e{exponent}", whole.replace(|c: char| !c.is_ascii_digit(), "")).parse().ok()?
+        };
+        size.is_finite().then_some(if negative { 0.0 - size } else { size })
+    };
+    let spelling = Spelling { with_point: read('.', ','), with_comma: read(',', '.') };
+    spelling.with_point.or(spelling.with_comma).map(|_| (spelling, rest))
+}
+
+/// `e-9`, `D+03`, `×10^5` or `×10⁻³` at the start of `text`, and the rest.
+fn exponent(text: &str) -> Option<(i32, &str)> {
+    const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+    let times_ten = || text.trim_start().strip_prefix(['×', 'x', '*', '·'])?.trim_start().strip_prefix("10");
+    let fortran = || text.strip_prefix('D').filter(|rest| rest.starts_with(['+', '-']));
+    let raised = || {
+        times_ten().and_then(|rest| {
+            rest.strip_prefix('^').or(rest.starts_with(|c| RAISED.contains(c) || c == '⁻').then_some(rest))
+        })
+    };
+    let rest = text.strip_prefix(['e', 'E']).or_else(fortran).or_else(raised)?;
+    let (sign, rest) =
+        rest.strip_prefix(['-', '−', '⁻']).map_or((1, rest.strip_prefix('+').unwrap_or(rest)), |rest| (-1, rest));
+    let digit = |c: char| c.to_digit(10).map(|d| d as usize).or_else(|| RAISED.chars().position(|raised| raised == c));
+    let end = rest.find(|c| digit(c).is_none()).unwrap_or(rest.len());
+    let size = rest[..end].chars().filter_map(digit).fold(0, |size, digit| (size * 10 + digit).min(9999));
+    (end > 0).then(|| (sign * size as i32, &rest[end..]))
+}
+
+/// `2024-03-19`, `19.03.2024`, `3/19/24`, `19-Mar-24` or `10:08:34`, perhaps with more after it.
+fn is_date(text: &str) -> bool {
+    let head = text.split([' ', 'T']).next().unwrap_or(text);
+    let digits =
+        |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit());
+    let month = |part: &str| {
+        digits(part, &[1, 2])
+            || (part.len() == 3 && "janfebmaraprmayjunjulaugsepoctnovdec".contains(&part.to_lowercase()))
+    };
+    match head.split(['-', '/', '.']).collect::<Vec<_>>()[..] {
+        [a, b, c] => {
+            month(b) && ((digits(a, &[4]) && digits(c, &[1, 2])) || (digits(a, &[1, 2]) && digits(c, &[2, 4])))
+        }
+        _ => {
+            matches!(head.split(':').collect::<Vec<_>>()[..], [h, m, s] if digits(h, &[1, 2]) && digits(m, &[2]) && digits(s, &[2]))
+        }
+    }
+}
+
+impl Spelling {
+    fn certain(value: Option<f64>) -> Self {
+        Self { with_point: value, with_comma: value }
+    }
+
+    /// The value, unless it depends on the decimal mark.
+    pub fn unambiguous(self) -> Option<f64> {
+        match (self.with_point, self.with_comma) {
+            (Some(point), Some(comma)) => (point == comma).then_some(point),
+            (point, comma) => point.or(comma),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Results as columns, and as the bytes of a file.
+
+use super::{Dialect, FORMULA_STARTS};
+use crate::error::require;
+use crate::{Error, Result};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use std::path::Path;
+
+/// One column of a [`Frame`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values {
+    /// NaN is an empty cell.
+    Numbers(Vec<f64>),
+    /// Text, which is never taken for a formula.
+    Texts(Vec<String>),
+}
+
+impl Values {
+    /// The number of cells.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+/// Named columns of equal length.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// Each column with its header.
+    pub columns: Vec<(String, Values)>,
+}
+
+impl Frame {
+    /// Adds a column of numbers.
+    pub fn numbers(&mut self, name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> &mut Self {
+        self.columns.push((name.into(), Values::Numbers(values.into_iter().collect())));
+        self
+    }
+
+    /// Adds a column of text.
+    pub fn texts<T: Into<String>>(
+        &mut self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = T>,
+    ) -> &mut Self {
+        self.columns.push((name.into(), Values::Texts(values.into_iter().map(Into::into).collect())));
+        self
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, |(_, values)| values.len())
+    }
+
+    /// The bytes of a file of the kind that `path` ends with. Text is written in `dialect`.
+    pub fn to_bytes(&self, path: &Path, dialect: &Dialect) -> Result<Vec<u8>> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        require!(
+            ["csv", "tsv", "txt", "dat", ""].contains(&extension.as_str()),
+            "cannot write {}: a table is written as .csv, .tsv, .txt or .xlsx",
+            path.display()
+        );
+        let delimiter = if extension == "tsv" { Some('\t') } else { dialect.delimiter };
+        self.to_csv(&Dialect { delimiter, ..dialect.clone() })
+    }
+
+    /// Delimited text with the delimiter, decimal mark and encoding of `dialect`. Where that
+    /// encoding lacks a character, or there is none, it is UTF-8 with the mark that Excel needs.
+    pub fn to_csv(&self, dialect: &Dialect) -> Result<Vec<u8>> {
+        let delimiter =
+            dialect.delimiter.map_or(b',', |delimiter| if delimiter == ' ' { b'\t' } else { delimiter as u8 });
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        let fault = |error: csv::Error| Error::System(error.to_string());
+        writer.write_record(self.columns.iter().map(|(name, _)| shielded(name).into_owned())).map_err(fault)?;
+        let mut digits = ryu::Buffer::new();
+        for row in 0..self.rows() {
+            for (_, values) in &self.columns {
+                let field = match values {
+                    Values::Texts(texts) => shielded(&texts[row]),
+                    Values::Numbers(numbers) if numbers[row].is_nan() => "".into(),
+                    Values::Numbers(numbers) => match digits.format(numbers[row]).trim_end_matches(".0") {
+                        number if dialect.decimal_comma => number.replace('.', ",").into(),
+                        number => number.into(),
+                    },
+                };
+                writer.write_field(&*field).map_err(fault)?;
+            }
+            writer.write_record(None::<&[u8]>).map_err(fault)?;
+        }
+        let bytes = writer.into_inner().map_err(|error| Error::System(error.to_string()))?;
+        Ok(encoded(String::from_utf8(bytes).expect("only text was written"), dialect))
+    }
+}
+
+/// An apostrophe keeps a spreadsheet from running text as a formula. A number or a lone sign needs none.
+fn shielded(text: &str) -> std::borrow::Cow<'_, str> {
+    let is_formula = text.starts_with(FORMULA_STARTS) && text.len() > 1 && !text.parse().is_ok_and(f64::is_finite);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+fn encoded(text: String, dialect: &Dialect) -> Vec<u8> {
+    let encoding = dialect.encoding.and_then(|name| Encoding::for_label(name.as_bytes()));
+    let utf_16 = |bytes: fn(u16) -> [u8; 2]| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(bytes).collect();
+    match encoding {
+        Some(encoding) if encoding == UTF_16LE => utf_16(u16::to_le_bytes),
+        Some(encoding) if encoding == UTF_16BE => utf_16(u16::to_be_bytes),
+        Some(encoding) if encoding == UTF_8 && !dialect.byte_order_mark => text.into_bytes(),
+        _ => match encoding.filter(|&encoding| encoding != UTF_8).map(|encoding| encoding.encode(&text)) {
+            Some((bytes, _, false)) => bytes.into_owned(),
+            _ if text.is_ascii() && !dialect.byte_order_mark => text.into_bytes(),
+            _ => ["\u{feff}".as_bytes(), text.as_bytes()].concat(),
+        },
+    }
+}

@@ -1,0 +1,75 @@
+//! Finding a column or a factor by the name that the user typed.
+
+use super::units::{comparable, split_header};
+use crate::Result;
+use crate::error::input;
+use crate::numbers::listing;
+use itertools::Itertools;
+
+/// Without case or spaces.
+pub(super) fn fold(text: &str) -> String {
+    comparable(text).to_lowercase().replace(char::is_whitespace, "")
+}
+
+pub(crate) fn same_unit(a: &str, b: &str) -> bool {
+    let spelling = |unit: &str| comparable(unit).replace('μ', "u").replace("deg", "").replace(['°', ' ', '^'], "");
+    spelling(a) == spelling(b)
+}
+
+/// A name without the unit in its brackets: `Thickness` for `Thickness (nm)`.
+pub fn without_unit(name: &str) -> &str {
+    match split_header(name) {
+        (bare, Some(_)) => bare,
+        _ => name,
+    }
+}
+
+/// A name with its unit, unless it has one already.
+pub(crate) fn with_unit(name: &str, unit: Option<&str>) -> String {
+    unit.filter(|_| without_unit(name) == name).map_or_else(|| name.to_owned(), |unit| format!("{name} ({unit})"))
+}
+
+/// The names that match: exactly, or else without their unit, or else without case and spaces too.
+pub(crate) fn matches(names: &[&str], wanted: &str) -> Vec<usize> {
+    let (wanted, folded) = (wanted.trim(), fold(wanted));
+    let rules: [&dyn Fn(&str) -> bool; 4] =
+        [&|name| name == wanted, &|name| split_header(name).0 == wanted, &|name| fold(name) == folded, &|name| {
+            fold(split_header(name).0) == folded
+        }];
+    let found = rules.iter().map(|rule| names.iter().positions(|name| rule(name)).collect_vec());
+    found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The one name that matches. `what` is "column", "factor" or the like.
+pub(crate) fn find(names: &[&str], wanted: &str, what: &str) -> Result<usize> {
+    match matches(names, wanted)[..] {
+        [only] => Ok(only),
+        [] => {
+            let likeness = |name: &&&str| (strsim::jaro_winkler(&fold(name), &fold(wanted)) * 1e6) as u32;
+            let nearest = names.iter().rev().max_by_key(likeness).filter(|name| likeness(name) > 700_000);
+            let hint = nearest.map(|name| format!(" Did you mean \"{name}\"?")).unwrap_or_default();
+            Err(input!(
+                "there is no {what} \"{wanted}\".{hint} The {what}s are {}",
+                listing(names.iter().map(|name| format!("\"{name}\"")))
+            ))
+        }
+        ref several => Err(input!(
+            "\"{wanted}\" could be {}; type the whole name",
+            listing(several.iter().map(|&at| format!("\"{}\"", names[at])))
+        )),
+    }
+}
+
+/// Splits `a,b` at its commas, unless the whole text is a name.
+pub(crate) fn split_lists<'a>(names: &[&str], lists: &'a [String]) -> Vec<&'a str> {
+    let mut wanted = Vec::new();
+    for mut rest in lists.iter().map(String::as_str) {
+        while !rest.trim().is_empty() {
+            let ends = rest.match_indices(',').map(|(at, _)| at).chain([rest.len()]).collect_vec();
+            let end = *ends.iter().rev().find(|&&end| !matches(names, &rest[..end]).is_empty()).unwrap_or(&ends[0]);
+            wanted.push(rest[..end].trim());
+            rest = rest.get(end + 1..).unwrap_or_default();
+        }
+    }
+    wanted
+}

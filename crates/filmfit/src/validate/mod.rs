@@ -1,0 +1,5 @@
+//! How well predictions match measurements.
+
+mod scores;
+
+pub use scores::Scores;

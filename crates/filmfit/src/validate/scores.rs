@@ -1,0 +1,60 @@
+//! The paper's scores.
+
+use crate::numbers::{deviation, mean, range, rms, varies};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+/// Predictions against measurements. A score that is undefined is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scores {
+    /// 1 − Σ error² / Σ (measured − mean)²; undefined where all measurements are equal.
+    pub r2: Option<f64>,
+    /// The root of the mean squared error, in the response's unit.
+    pub rmse: Option<f64>,
+    /// The mean absolute error, in the response's unit.
+    pub mae: Option<f64>,
+    /// Average accuracy, the mean of 1 − |error| / |measured|; undefined where a measurement is 0.
+    pub aa: Option<f64>,
+}
+
+impl Scores {
+    /// The scores of pairs of a measurement and its prediction. Pairs that lack either are passed over.
+    pub fn new(measured: &[f64], predicted: &[f64]) -> Self {
+        let pairs = measured.iter().zip(predicted).filter(|(y, p)| !y.is_nan() && !p.is_nan());
+        let (measured, errors): (Vec<f64>, Vec<f64>) = pairs.map(|(y, p)| (*y, (y - p).abs())).unzip();
+        let defined = |value: f64| value.is_finite().then_some(value);
+        let rmse = rms(errors.iter().copied());
+        Self {
+            r2: defined(1.0 - (rmse / deviation(&measured)).powi(2))
+                .filter(|_| varies(range(measured.iter().copied()))),
+            rmse: defined(rmse),
+            mae: defined(mean(&errors)),
+            aa: defined(1.0 - mean(&errors.iter().zip(&measured).map(|(error, y)| error / y.abs()).collect_vec())),
+        }
+    }
+
+    /// Each score's mean over the sets that define it.
+    pub(crate) fn mean(all: &[Self]) -> Self {
+        let of = |score: fn(&Self) -> Option<f64>| {
+            Some(mean(&all.iter().filter_map(score).collect_vec())).filter(|mean| mean.is_finite())
+        };
+        Self { r2: of(|s| s.r2), rmse: of(|s| s.rmse), mae: of(|s| s.mae), aa: of(|s| s.aa) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scores_follow_their_formulas() {
+        let scores = Scores::new(&[1.0, 2.0, 3.0, f64::NAN], &[1.0, 2.0, 4.0, 9.0]);
+        let expected = [0.5, (1.0_f64 / 3.0).sqrt(), 1.0 / 3.0, 8.0 / 9.0];
+        for (score, expected) in [scores.r2, scores.rmse, scores.mae, scores.aa].into_iter().zip(expected) {
+            assert!((score.unwrap() - expected).abs() < 1e-15);
+        }
+        assert_eq!(Scores::new(&[0.0, 1.0], &[0.0, 1.0]).aa, None);
+        assert_eq!(Scores::new(&[0.1; 3], &[0.2; 3]).r2, None);
+        assert_eq!(Scores::new(&[], &[]), Scores::default());
+    }
+}
