@@ -26,19 +26,34 @@ pub(crate) fn splat<S: Simd>(simd: S, value: f64) -> V<S> {
     V::<S>::splat(simd, value)
 }
 
-/// start[r] + Σₖ rows[r][k] · shared[k], for R rows at once.
+/// start[c][r] + Σₖ rows[r][k] · columns[c][k], for R rows and C columns at once.
 #[inline(always)]
-pub(crate) fn dots<S: Simd, const R: usize>(start: [V<S>; R], rows: [&[V<S>]; R], shared: &[V<S>]) -> [V<S>; R] {
-    let (mut sums, mut rows) = (start, rows);
+pub(crate) fn cross_dots<S: Simd, const R: usize, const C: usize>(
+    start: [[V<S>; R]; C],
+    mut rows: [&[V<S>]; R],
+    mut columns: [&[V<S>]; C],
+) -> [[V<S>; R]; C] {
+    let (mut sums, length) = (start, columns[0].len());
     for r in 0..R {
-        rows[r] = &rows[r][..shared.len()];
+        rows[r] = &rows[r][..length];
     }
-    for k in 0..shared.len() {
-        for r in 0..R {
-            sums[r] = rows[r][k].mul_add(shared[k], sums[r]);
+    for c in 0..C {
+        columns[c] = &columns[c][..length];
+    }
+    for k in 0..length {
+        for c in 0..C {
+            for r in 0..R {
+                sums[c][r] = rows[r][k].mul_add(columns[c][k], sums[c][r]);
+            }
         }
     }
     sums
+}
+
+/// The same with one column.
+#[inline(always)]
+pub(crate) fn dots<S: Simd, const R: usize>(start: [V<S>; R], rows: [&[V<S>]; R], column: &[V<S>]) -> [V<S>; R] {
+    cross_dots::<S, R, 1>([start], rows, [column])[0]
 }
 
 /// Σₖ a[k] · b[k].

@@ -3,7 +3,7 @@
 use super::passes::{Jacobian, by_blocks};
 use super::shape::Shape;
 use crate::triangle::{Quad, Triangle, add_products};
-use crate::vector::{V, dot, dots, kernel, splat};
+use crate::vector::{V, cross_dots, dot, kernel, splat};
 use fearless_simd::prelude::*;
 
 /// Runs of J that are formed at once, few enough to stay in the second-level cache.
@@ -142,33 +142,30 @@ impl<S: Simd> System<S> {
         )
     }
 
-    /// JJᵀ = Σ over layers of (δδᵀ) ∘ (aaᵀ + 1). Returns eᵀ JJᵀ e.
+    /// JJᵀ. Returns eᵀ JJᵀ e.
     fn gram_of_runs(&mut self, jacobian: &Jacobian<S>, errors: &[V<S>]) -> V<S> {
         kernel!(self.simd, {
-            let Jacobian { simd, layout, values, deltas, runs } = *jacobian;
-            let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+            let (runs, zero) = (jacobian.runs, splat(self.simd, 0.0));
             self.gram.resize(runs);
             self.gram.panel_mut((runs - 1) / 4).fill([zero; 4]);
             let mut square = zero;
             by_blocks!(runs, |run, R| {
                 let panel = self.gram.panel_mut(run / 4);
+                let mut other = 0;
+                // Two columns at once need 24 registers, which only the widest vectors have.
+                while V::<S>::LEN >= 8 && other + 2 <= run + R {
+                    products_of_runs::<S, R, 2>(jacobian, run, other, panel);
+                    other += 2;
+                }
+                for other in other..run + R {
+                    products_of_runs::<S, R, 1>(jacobian, run, other, panel);
+                }
                 let mut weighted = [zero; R];
                 for other in 0..run + R {
-                    let mut sums = [zero; R];
-                    for layer in &layout.layers {
-                        let [a] = layout.rows(values, other, layer.from, layer.inputs);
-                        let [delta] = layout.rows(deltas, other, layer.to(), layer.units);
-                        let inputs = dots::<S, R>([one; R], layout.rows(values, run, layer.from, layer.inputs), a);
-                        let units = dots::<S, R>([zero; R], layout.rows(deltas, run, layer.to(), layer.units), delta);
-                        for r in 0..R {
-                            sums[r] = inputs[r].mul_add(units[r], sums[r]);
-                        }
-                    }
                     // Entries left of the block stand for their mirror images too.
                     let error = if other < run { errors[other] * 2.0 } else { errors[other] };
                     for r in 0..R {
-                        panel[other][(run + r) % 4] = sums[r];
-                        weighted[r] = sums[r].mul_add(error, weighted[r]);
+                        weighted[r] = panel[other][(run + r) % 4].mul_add(error, weighted[r]);
                     }
                 }
                 for r in 0..R {
@@ -215,5 +212,44 @@ impl<S: Simd> System<S> {
                 }
             }
         })
+    }
+}
+
+/// R rows from `run` and C columns from `other` of JJᵀ = Σ over layers of (δδᵀ) ∘ (aaᵀ + 1).
+#[inline(always)]
+fn products_of_runs<S: Simd, const R: usize, const C: usize>(
+    jacobian: &Jacobian<S>,
+    run: usize,
+    other: usize,
+    panel: &mut [Quad<S>],
+) {
+    let Jacobian { simd, layout, values, deltas, .. } = *jacobian;
+    let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+    let mut sums = [[zero; R]; C];
+    for layer in &layout.layers {
+        let (from, inputs, to, units) = (layer.from, layer.inputs, layer.to(), layer.units);
+        let a = cross_dots::<S, R, C>(
+            [[one; R]; C],
+            layout.rows(values, run, from, inputs),
+            layout.rows(values, other, from, inputs),
+        );
+        let delta = match layer.is_output {
+            true => [[one; R]; C],
+            false => cross_dots::<S, R, C>(
+                [[zero; R]; C],
+                layout.rows(deltas, run, to, units),
+                layout.rows(deltas, other, to, units),
+            ),
+        };
+        for c in 0..C {
+            for r in 0..R {
+                sums[c][r] = a[c][r].mul_add(delta[c][r], sums[c][r]);
+            }
+        }
+    }
+    for c in 0..C {
+        for r in 0..R {
+            panel[other + c][(run + r) % 4] = sums[c][r];
+        }
     }
 }
