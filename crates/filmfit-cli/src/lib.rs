@@ -44,7 +44,9 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     }
     let terminal = Terminal::new(arguments.json);
     let typed = flags::command_line(words.iter().skip(1).map(|word| word.to_string_lossy()));
-    match arguments.command.run(&terminal, &typed) {
+    let result = arguments.command.run(&terminal, &typed);
+    terminal.close();
+    match result {
         Ok(()) => 0,
         Err(error) => {
             terminal.note(&format!("error: {error}"));

@@ -1,7 +1,7 @@
 //! Standard output for results, standard error for progress and notes.
 
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
-use filmfit::{Error, Progress, Result};
+use filmfit::{Destination, Error, Progress, Result};
 use filmfit_report::text::{Block, Listing};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -17,6 +17,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(5);
 pub struct Terminal {
     pub json: bool,
     stage: Mutex<Option<Stage>>,
+    closing: Mutex<Vec<String>>,
 }
 
 struct Stage {
@@ -79,7 +80,7 @@ fn drawn(listing: &Listing) -> String {
 
 impl Terminal {
     pub fn new(json: bool) -> Self {
-        Self { json, stage: Mutex::new(None) }
+        Self { json, stage: Mutex::default(), closing: Mutex::default() }
     }
 
     fn end_stage(&self) {
@@ -89,6 +90,22 @@ impl Terminal {
     pub fn note(&self, words: &str) {
         self.end_stage();
         _ = writeln!(io::stderr(), "{}", printable(words));
+    }
+
+    /// Saves a file. That is announced after the results, where it will be seen.
+    pub fn save(&self, file: &Destination, bytes: &[u8], what: &str) -> Result<()> {
+        file.save(bytes)?;
+        self.later(format!("Saved {what} to {}", file.path().display()));
+        Ok(())
+    }
+
+    pub fn later(&self, words: String) {
+        self.closing.lock().expect("nothing panics under this lock").push(words);
+    }
+
+    /// Prints what was kept for the end.
+    pub fn close(&self) {
+        self.closing.lock().expect("nothing panics under this lock").drain(..).for_each(|words| self.note(&words));
     }
 
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

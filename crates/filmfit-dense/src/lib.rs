@@ -18,9 +18,9 @@ pub struct Cholesky {
 }
 
 impl Cholesky {
-    /// Factors the square `matrix`, of which the lower triangle is read. `None` if it is not positive definite.
-    pub fn new(matrix: &[f64], order: usize) -> Option<Self> {
-        let mut lower = MatRef::from_row_major_slice(matrix, order, order).to_owned();
+    /// Factors the square `matrix`, whose upper triangle is read and overwritten. `None` if it is not positive definite.
+    pub fn new(matrix: &mut [f64], order: usize) -> Option<Self> {
+        let mut lower = MatMut::from_column_major_slice_mut(matrix, order, order);
         let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(order, Par::Seq, Default::default()));
         let stack = MemStack::new(&mut memory);
         cholesky_in_place(lower.as_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
@@ -40,9 +40,9 @@ impl Cholesky {
         &self.packed[i * (i + 1) / 2..][..=i]
     }
 
-    /// b ← L⁻¹ b.
+    /// b ← L⁻¹ b. A shorter b gives the leading entries.
     pub fn whiten(&self, b: &mut [f64]) {
-        for i in 0..self.order {
+        for i in 0..b.len() {
             let row = self.row(i);
             b[i] = (b[i] - dot(&row[..i], &b[..i])) / row[i];
         }
@@ -101,9 +101,9 @@ mod tests {
     #[test]
     fn solves_a_positive_definite_system_and_refuses_another() {
         let mut b = [8.0, 8.0];
-        Cholesky::new(&[4.0, f64::NAN, 2.0, 3.0], 2).unwrap().solve(&mut b);
+        Cholesky::new(&mut [4.0, 2.0, f64::NAN, 3.0], 2).unwrap().solve(&mut b);
         assert!((b[0] - 1.0).abs() < 1e-14 && (b[1] - 2.0).abs() < 1e-14);
-        assert!(Cholesky::new(&[1.0, 2.0, 2.0, 1.0], 2).is_none());
+        assert!(Cholesky::new(&mut [1.0, 2.0, 2.0, 1.0], 2).is_none());
     }
 
     #[test]

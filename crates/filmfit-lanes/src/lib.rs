@@ -8,6 +8,7 @@
 
 mod math;
 pub mod network;
+pub mod process;
 mod triangle;
 mod vector;
 

@@ -1,8 +1,8 @@
-//! Elementary functions on every lane, accurate to a few units in the last place of 1.
+//! Elementary functions on every lane, with errors under 1e-12.
 
 use crate::vector::{V, splat};
 use fearless_simd::prelude::*;
-use std::f64::consts::{LN_2, LOG2_E};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E};
 
 /// Adding 1.5 · 2⁵² rounds to an integer and leaves it in the low bits; 1023 is the exponent's bias.
 const ROUNDER: f64 = 6_755_399_441_055_744.0 + 1023.0;
@@ -25,6 +25,66 @@ pub(crate) fn tanh<S: Simd>(simd: S, x: V<S>) -> V<S> {
     scale.mul_sub(p, q) / scale.mul_add(p, q)
 }
 
+/// The argument is held within ±700, so the result is finite.
+#[inline(always)]
+pub(crate) fn exp<S: Simd>(simd: S, x: V<S>) -> V<S> {
+    let (scale, p, q) = exp_parts::<S>(x.min(splat(simd, 700.0)).max(splat(simd, -700.0)));
+    scale * (p / q)
+}
+
+/// Σ coefficients[k] xᵏ, as two chains in x² so that each waits half as long.
+#[inline(always)]
+fn polynomial<S: Simd, const N: usize>(simd: S, x: V<S>, coefficients: &[f64; N]) -> V<S> {
+    let (square, mut even, mut odd) = (x * x, splat(simd, coefficients[N - 2]), splat(simd, coefficients[N - 1]));
+    for k in (0..N / 2 - 1).rev() {
+        even = even.mul_add(square, coefficients[2 * k]);
+        odd = odd.mul_add(square, coefficients[2 * k + 1]);
+    }
+    odd.mul_add(x, even)
+}
+
+/// For positive, normal x = 2ⁿ m with m near 1: n ln 2 + 2 atanh((m − 1) / (m + 1)), by its series.
+#[inline(always)]
+pub(crate) fn ln<S: Simd>(simd: S, x: V<S>) -> V<S> {
+    const SERIES: [f64; 10] =
+        [2.0, 2.0 / 3.0, 0.4, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0, 2.0 / 15.0, 2.0 / 17.0, 2.0 / 19.0];
+    let bits = x.to_bits() + (1.0_f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let n = V::<S>::from_bits((bits >> 52) + (ROUNDER - 1023.0).to_bits()) - ROUNDER;
+    let m = V::<S>::from_bits((bits & ((1 << 52) - 1)) + FRAC_1_SQRT_2.to_bits());
+    let s = (m - 1.0) / (m + 1.0);
+    n.mul_add(LN_2, s * polynomial(simd, s * s, &SERIES))
+}
+
+/// π/2 − √(1 − |x|) P(|x|), with P interpolated at Chebyshev's points of [0, 1].
+#[inline(always)]
+pub(crate) fn asin<S: Simd>(simd: S, x: V<S>) -> V<S> {
+    #[rustfmt::skip]
+    const P: [f64; 16] = [
+        1.5707963267948761, -0.2146018365945811, 0.0890486219790838, -0.05079279749155963,
+        0.03368100736914548, -0.024371469123192213, 0.01865255940404964, -0.014789645847258726,
+        0.011870517269130687, -0.009296579286456108, 0.006725575600285083, -0.004197569418465719,
+        0.0020927566656609997, -0.0007608197629451752, 0.00017622672021389008, -1.9311904907226562e-5,
+    ];
+    let size = x.abs();
+    (splat(simd, 1.0) - size).abs().sqrt().mul_add(-polynomial(simd, size, &P), FRAC_PI_2).copysign(x)
+}
+
+/// The standard normal's distribution function and density. The tail is e^(−z²/2) t P(t), where
+/// t = 4 / (4 + |z|) and P is interpolated at Chebyshev's points, so it keeps its relative accuracy.
+#[inline(always)]
+pub(crate) fn normal<S: Simd>(simd: S, z: V<S>) -> (V<S>, V<S>) {
+    #[rustfmt::skip]
+    const P: [f64; 16] = [
+        0.0997355682040789, 0.09973566774357558, 0.09349989215492274, 0.08106404901751814,
+        0.06325834474877427, 0.04466347233480353, 0.017672698931567588, 0.023247430547022635,
+        -0.032939996830480885, 0.02386743366971734, -0.0008891796399823973, -0.06592271504855124,
+        0.10293816409384034, -0.07057362081398313, 0.023965454079959998, -0.003322663193132956,
+    ];
+    let (bell, t) = (exp(simd, z * z * -0.5), splat(simd, 4.0) / (z.abs() + 4.0));
+    let tail = bell * t * polynomial(simd, t, &P);
+    (z.simd_lt(0.0).select(tail, splat(simd, 1.0) - tail), bell * 0.398_942_280_401_432_7)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -40,9 +100,17 @@ mod tests {
         };
     }
 
+    fn below<S: Simd>(simd: S, z: V<S>) -> V<S> {
+        normal(simd, z).0
+    }
+
     #[test]
     fn functions_agree_with_the_scalar_ones() {
         assert!(worst_error!(tanh, f64::tanh, -30.0, 30.0) < 1e-15);
+        assert!(worst_error!(exp, f64::exp, -800.0, 3.0) < 1e-13);
+        assert!(worst_error!(ln, f64::ln, 1e-9, 3.0) < 1e-14 && worst_error!(ln, f64::ln, 1e-300, 1e300) < 1e-12);
+        assert!(worst_error!(asin, f64::asin, -1.0, 1.0) < 1e-13);
+        assert!(worst_error!(below, |z: f64| 0.5 * libm::erfc(-z * FRAC_1_SQRT_2), -9.0, 9.0) < 1e-12);
         assert_eq!(worst_error!(tanh, f64::tanh, 0.0, 0.0), 0.0);
     }
 }

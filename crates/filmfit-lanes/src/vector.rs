@@ -72,3 +72,19 @@ macro_rules! kernel {
     };
 }
 pub(crate) use kernel;
+
+/// The lanes filled from `values`; those past its end repeat the last.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, values: &[f64]) -> V<S> {
+    if values.len() >= V::<S>::LEN {
+        V::<S>::from_slice(simd, &values[..V::<S>::LEN])
+    } else {
+        gather(simd, values, |&value| value)
+    }
+}
+
+/// One number from each item; lanes past the end repeat the last.
+#[inline(always)]
+pub(crate) fn gather<S: Simd, T>(simd: S, items: &[T], number: impl Fn(&T) -> f64) -> V<S> {
+    V::<S>::from_fn(simd, |lane| number(&items[lane.min(items.len() - 1)]))
+}

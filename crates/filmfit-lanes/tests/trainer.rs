@@ -57,7 +57,7 @@ fn scalar_train(mut network: Network, problem: &Problem, penalty: f64, epochs: u
             (0..count).for_each(|k| matrix[k * count + k] += runs * damping + penalty);
             let descent = |k: usize| rows.iter().zip(&errors).map(|(row, e)| row[k] * e).sum::<f64>();
             let mut step: Vec<f64> = (0..count).map(|k| descent(k) - penalty * network.weights[k]).collect();
-            Cholesky::new(&matrix, count).unwrap().solve(&mut step);
+            Cholesky::new(&mut matrix, count).unwrap().solve(&mut step);
             let trial = Network { weights: network.weights.iter().zip(step).map(|(w, s)| w + s).collect(), ..network };
             if loss(&trial) < loss(&network) {
                 (network, damping) = (trial, damping * 0.1);

@@ -38,14 +38,43 @@ impl<'a> Meter<'a> {
         self.progress.advance(self.stage, self.done.fetch_add(parts as u64, Relaxed) + parts as u64, self.total);
     }
 
+    pub fn cancelled(&self) -> bool {
+        self.progress.cancelled()
+    }
+
     pub fn check(&self) -> Result<()> {
-        if self.progress.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// A watcher for work that is worth `parts` of this stage.
+    pub fn part(&self, parts: usize) -> Part<'_> {
+        Part { meter: self, parts: parts as u64, counted: AtomicU64::new(0) }
     }
 }
 
-/// Work inside one part may be cancelled, but reports no stages of its own.
-impl Progress for Meter<'_> {
+/// Passes the progress of inner work on to its meter, and counts in full when it is dropped.
+pub(crate) struct Part<'a> {
+    meter: &'a Meter<'a>,
+    parts: u64,
+    counted: AtomicU64,
+}
+
+impl Progress for Part<'_> {
+    fn advance(&self, _stage: &'static str, done: u64, total: u64) {
+        let due = self.parts * done.min(total) / total.max(1);
+        let before = self.counted.fetch_max(due, Relaxed);
+        if due > before {
+            self.meter.add((due - before) as usize);
+        }
+    }
+
     fn cancelled(&self) -> bool {
-        self.progress.cancelled()
+        self.meter.cancelled()
+    }
+}
+
+impl Drop for Part<'_> {
+    fn drop(&mut self) {
+        self.advance("", 1, 1);
     }
 }

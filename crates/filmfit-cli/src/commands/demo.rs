@@ -10,7 +10,7 @@ use filmfit::{Destination, Error, Result};
 use filmfit_report::text::{self, Block};
 use std::path::{Path, PathBuf};
 
-/// Write three synthetic example tables, and run the paper's study on one
+/// Write three synthetic example tables, and run the paper's study and a fit on one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  filmfit demo")]
 pub struct Demo {
@@ -52,17 +52,27 @@ impl Demo {
             .zip(&paths)
             .map(|(example, path)| words("study", example, path, example.study_flags))
             .collect();
-        let typed = command_line(&studies[0]);
-        let Command::Study(command) = parse(&studies[0])? else { unreachable!("the words start with study") };
-        let study = command.work(terminal, &typed)?;
-        terminal.show(&serde_json::json!({ "commands": [&typed], "study": study }), &[], || {
-            let mut blocks = vec![Block::Line(format!(
-                "The example tables in {} are synthetic: none of their numbers was measured.\n\n$ {typed}",
+        let model_path = Destination::default(self.dir.join("annealing-model.json"), &[])?.path().display().to_string();
+        let fit = words("fit", &examples::ANNEALING, &paths[0], &["-o", &model_path]);
+        let typed = [command_line(&studies[0]), command_line(&fit)];
+        let (Command::Study(study), Command::Fit(fit)) = (parse(&studies[0])?, parse(&fit)?) else {
+            unreachable!("the words name these commands")
+        };
+        let (study, model) = (study.work(terminal, &typed[0])?, fit.work(terminal, &typed[1])?);
+        let predict = ["predict", &model_path, "--at", "atmosphere=O2,temperature=550"];
+        terminal.show(&serde_json::json!({ "commands": typed, "study": study, "fit": model.summary() }), &[], || {
+            let synthetic = format!(
+                "The example tables in {} are synthetic: none of their numbers was measured.",
                 self.dir.display()
-            ))];
+            );
+            let mut blocks = vec![Block::Line(synthetic), Block::Line(format!("\n$ {}", typed[0]))];
             blocks.extend(text::study::summary(&study));
+            blocks.push(Block::Line(format!("\n$ {}", typed[1])));
+            blocks.extend(text::fit::summary(&model));
             blocks.push(Block::Heading("Try next".to_owned()));
-            blocks.extend(studies[1..].iter().map(|words| Block::Line(command_line(words))));
+            blocks.extend(
+                [command_line(predict)].into_iter().chain(studies[1..].iter().map(command_line)).map(Block::Line),
+            );
             blocks
         })
     }

@@ -60,12 +60,8 @@ impl Predict {
             return terminal.show(&predictions, &[], || text::predictions::summary(&predictions));
         };
         let frame = table.as_ref().map_or_else(|| predictions.to_frame(), |table| predictions.beside(table));
-        file.save(&frame.to_bytes(file.path(), &table.map_or_else(Dialect::default, |table| table.dialect))?)?;
-        terminal.note(&format!(
-            "Saved {} to {}",
-            counted(predictions.recipes.len(), "prediction"),
-            file.path().display()
-        ));
+        let bytes = frame.to_bytes(file.path(), &table.map_or_else(Dialect::default, |table| table.dialect))?;
+        terminal.save(&file, &bytes, &counted(predictions.recipes.len(), "prediction"))?;
         terminal.show(&predictions, &[], || text::predictions::findings(&predictions))
     }
 }

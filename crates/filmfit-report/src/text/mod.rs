@@ -1,6 +1,7 @@
 //! Results as sentences and tables, which the terminal, the reports and the page all show.
 
 pub mod data;
+pub mod fit;
 pub mod predictions;
 pub mod study;
 

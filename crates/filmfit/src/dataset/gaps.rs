@@ -1,6 +1,6 @@
 //! Blank cells: controls, runs that are left out, and the notes that say so.
 
-use super::{Control, Dataset};
+use super::{Control, Dataset, quoted};
 use crate::Result;
 use crate::error::require;
 use crate::numbers::{listing, plain, range, rows, varies};
@@ -139,6 +139,22 @@ fn note_columns(data: &mut Dataset) {
         let (name, (low, high)) = (&factor.quantity.name, data.range(at));
         let values =
             data.recipes.column(at).filter(|value| !value.is_nan()).sorted_by(f64::total_cmp).dedup().collect_vec();
+        for twins in factor
+            .levels
+            .iter()
+            .flatten()
+            .into_group_map_by(|level| level.to_lowercase())
+            .into_values()
+            .filter(|twins| twins.len() > 1)
+            .sorted()
+        {
+            data.notes.push(format!(
+                "{} are kept as different levels of {name}; --treat \"{}={}\" would join them.",
+                quoted(twins.iter().copied()),
+                twins[1],
+                twins[0]
+            ));
+        }
         let looks_coded = (3..=8).contains(&values.len())
             && (low == 0.0 || low == 1.0)
             && values.iter().zip(0..).all(|(value, step)| *value == low + f64::from(step));

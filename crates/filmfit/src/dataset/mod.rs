@@ -16,6 +16,7 @@ use crate::error::input;
 use crate::numbers::{listing, null_as_nan, plain, range};
 use crate::table::{Source, Values, names, without_unit};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// A column's name and unit.
@@ -67,6 +68,12 @@ impl Factor {
             Some(levels) => levels[value as usize].clone(),
             None => plain(value),
         }
+    }
+
+    fn can_be(&self, value: f64) -> bool {
+        self.levels.as_ref().is_none_or(|levels| {
+            value.is_nan() || (value.fract() == 0.0 && (0.0..levels.len() as f64).contains(&value))
+        })
     }
 
     /// Values of this factor as a column of results.
@@ -213,6 +220,14 @@ impl Recipes {
         self.iter().map(move |recipe| recipe[factor])
     }
 
+    /// The work's result for each stretch of `size` recipes, in order, from all threads.
+    pub(crate) fn in_chunks<T: Send>(&self, size: usize, work: impl Fn(&Self) -> T + Sync) -> Vec<T> {
+        self.values
+            .par_chunks(size * self.width)
+            .map(|values| work(&Self { width: self.width, values: values.to_vec() }))
+            .collect()
+    }
+
     pub(crate) fn subset(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         Self::new(self.width, indices.into_iter().map(|index| self.get(index)))
     }
@@ -301,37 +316,33 @@ impl Dataset {
         set.map(|(factor, &value)| format!("{} {}", factor.quantity.bare(), words(factor, value))).join(", ")
     }
 
+    /// Whether the recipes have these factors, and only their levels.
+    pub(crate) fn can_hold(&self, recipes: &Recipes) -> bool {
+        let is_recipe = |recipe: &[f64]| self.factors.iter().zip(recipe).all(|(factor, &value)| factor.can_be(value));
+        recipes.width == self.factors.len()
+            && recipes.values.len().is_multiple_of(recipes.width)
+            && recipes.iter().all(is_recipe)
+    }
+
     /// Why these parts cannot belong together, if they were read from a file.
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let (runs, width) = (self.rows.len(), self.factors.len());
-        let is_level = |factor: &Factor, code: f64| {
-            factor.levels.as_ref().is_none_or(|levels| {
-                code.is_nan() || (code >= 0.0 && code.fract() == 0.0 && code < levels.len() as f64)
-            })
-        };
         let is_control = |c: &Control| {
             c.factor < width
-                && self.factors.get(c.category).is_some_and(|f| f.levels.is_some() && is_level(f, c.level as f64))
+                && self.factors.get(c.category).is_some_and(|f| f.levels.is_some() && f.can_be(c.level as f64))
+        };
+        let is_whole = |r: &Response| {
+            r.values.len() == runs && r.errors.len() == runs && r.values.iter().any(|value| !value.is_nan())
         };
         if width == 0 || width > crate::limits::FACTORS || runs > crate::limits::RUNS {
             Some("it has no factors, or more factors or runs than the limits")
-        } else if self.recipes.width != width
-            || self.recipes.values.len() != runs * width
+        } else if !self.can_hold(&self.recipes)
+            || self.recipes.len() != runs
             || self.failed.iter().any(|&run| run >= runs)
         {
             Some("its recipes do not match its factors and runs")
-        } else if self
-            .responses
-            .iter()
-            .any(|r| r.values.len() != runs || r.errors.len() != runs || r.values.iter().all(|v| v.is_nan()))
-        {
+        } else if self.responses.is_empty() || !self.responses.iter().all(is_whole) {
             Some("a response does not have one value for each run")
-        } else if !self
-            .recipes
-            .iter()
-            .all(|recipe| self.factors.iter().zip(recipe).all(|(factor, &code)| is_level(factor, code)))
-        {
-            Some("a run has a level that its category lacks")
         } else if !self.controls.iter().all(is_control) || !(self.groups.is_empty() || self.groups.len() == runs) {
             Some("its controls or groups do not match its runs")
         } else {

@@ -1,5 +1,8 @@
 //! What the runs and a model say about the factors.
 
 mod correlations;
+mod effects;
 
 pub use correlations::Correlations;
+pub use effects::Effect;
+pub(crate) use effects::Sweeps;

@@ -1,7 +1,8 @@
 //! The model file: versioned JSON, described in docs/model-file.md.
 
-use super::Model;
+use super::{Findings, Model};
 use crate::error::{input, require};
+use crate::model::Learned;
 use crate::{Destination, Result, files};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -63,9 +64,19 @@ impl Model {
     }
 
     fn fault(&self) -> Option<&'static str> {
-        let whole = !self.learned.is_empty()
-            && self.learned.len() == self.data.responses.len()
-            && self.learned.iter().all(|learned| learned.fits(self.data.factors.len()));
-        self.data.fault().or((!whole).then_some("a model's shape does not match its weights or its factors"))
+        let responses = self.data.responses.len();
+        let is_whole = |(at, (learned, findings)): (usize, (&Learned, &Findings))| {
+            let is_error = findings
+                .validation
+                .iter()
+                .flat_map(|validation| &validation.models)
+                .all(|model| model.held_out.rmse.is_none_or(|rmse| rmse >= 0.0));
+            learned.fits(&self.data.sample(at)) && findings.recipes <= self.data.rows.len() && is_error
+        };
+        self.data.fault().or_else(|| {
+            let is_paired = self.learned.len() == responses && self.findings.len() == responses;
+            (!(is_paired && self.learned.iter().zip(&self.findings).enumerate().all(is_whole)))
+                .then_some("a model's shape does not match its weights or its factors")
+        })
     }
 }

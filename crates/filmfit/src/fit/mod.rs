@@ -1,22 +1,21 @@
-//! Fitted models: one for each response, with their file and their predictions.
+//! Fitted models: one for each response, with their validation, their file and their predictions.
 
 mod file;
 mod points;
 mod prediction;
 mod predictor;
 mod reach;
+mod training;
 
 pub use points::Points;
 pub use prediction::{Check, Predicted, Predictions};
+pub use training::fit;
 
-use crate::dataset::{Dataset, Selection};
-use crate::error::require;
+use crate::dataset::{Bounds, Dataset, Quantity};
+use crate::explain::Effect;
 use crate::model::{Kind, Learned};
-use crate::{Progress, Result, Table};
-use itertools::Itertools;
+use crate::validate::Validation;
 use serde::{Deserialize, Serialize};
-
-const FEWEST_RUNS: usize = 3;
 
 /// The settings of [`fit`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,14 +23,38 @@ const FEWEST_RUNS: usize = 3;
 pub struct FitSettings {
     /// The kind of model.
     pub model: Kind,
+    /// Whether to hold out recipes, and compare the kinds.
+    pub validate: bool,
+    /// Compare every kind above 300 recipes too.
+    pub compare_all: bool,
     /// The seed of every random choice.
     pub seed: u64,
 }
 
 impl Default for FitSettings {
     fn default() -> Self {
-        Self { model: Kind::default(), seed: crate::DEFAULT_SEED }
+        Self { model: Kind::default(), validate: true, compare_all: false, seed: crate::DEFAULT_SEED }
     }
+}
+
+/// What fitting found of one response.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// The response.
+    #[serde(flatten)]
+    pub quantity: Quantity,
+    /// The runs in which it was measured.
+    pub rows: usize,
+    /// Their distinct recipes.
+    pub recipes: usize,
+    /// The standard deviation of replicates, where there are any.
+    pub repeatability: Option<f64>,
+    /// What its predictions are held within.
+    pub limits: Bounds,
+    /// `None` if validation was turned off.
+    pub validation: Option<Validation>,
+    /// Each factor's effect, largest first; none without validation.
+    pub effects: Vec<Effect>,
 }
 
 /// A fitted model of each response, with the runs it learned from.
@@ -40,26 +63,45 @@ pub struct Model {
     product_version: String,
     settings: FitSettings,
     data: Dataset,
+    findings: Vec<Findings>,
     learned: Vec<Learned>,
-}
-
-/// Fits one model to each chosen response.
-pub fn fit(table: &Table, selection: &Selection, settings: &FitSettings, progress: &dyn Progress) -> Result<Model> {
-    let data = Dataset::new(table, selection)?;
-    require!(!data.responses.is_empty(), "name at least one response");
-    let samples = (0..data.responses.len()).map(|response| data.sample(response)).collect_vec();
-    for (sample, response) in samples.iter().zip(&data.responses) {
-        let (name, runs) = (&response.quantity.name, sample.len());
-        require!(runs >= FEWEST_RUNS, "{name} was measured in {runs} runs, and a model needs at least {FEWEST_RUNS}");
-    }
-    let learned =
-        samples.iter().map(|sample| Learned::fit(settings.model, sample, settings.seed, progress)).try_collect()?;
-    Ok(Model { product_version: crate::VERSION.to_owned(), settings: settings.clone(), data, learned })
+    #[serde(skip)]
+    prepared: predictor::Prepared,
 }
 
 impl Model {
     /// The runs it learned from.
     pub fn data(&self) -> &Dataset {
         &self.data
+    }
+
+    /// The settings it was fitted with.
+    pub fn settings(&self) -> &FitSettings {
+        &self.settings
+    }
+
+    /// What fitting found of each response.
+    pub fn findings(&self) -> &[Findings] {
+        &self.findings
+    }
+
+    /// The version of filmfit that fitted it.
+    pub fn product_version(&self) -> &str {
+        &self.product_version
+    }
+
+    /// The findings as `fit --json` prints them: a response's validation stands beside its name.
+    pub fn summary(&self) -> serde_json::Value {
+        let response = |findings: &Findings| {
+            let mut all = serde_json::json!(findings);
+            let fields = all.as_object_mut().expect("findings are an object");
+            let validation = fields.shift_remove("validation").filter(|validation| !validation.is_null());
+            let validation = validation.unwrap_or_else(|| serde_json::json!({ "verdict": null, "models": [] }));
+            fields
+                .extend(validation.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
+            all
+        };
+        let responses: Vec<_> = self.findings.iter().map(response).collect();
+        serde_json::json!({ "model": self.settings.model, "responses": responses, "factors": self.data.factors, "notes": self.data.notes })
     }
 }

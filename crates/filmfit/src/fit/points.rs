@@ -2,7 +2,7 @@
 
 use crate::dataset::{Dataset, Factor, Recipes, syntax};
 use crate::error::{input, require};
-use crate::numbers::{plain, varies};
+use crate::numbers::{plain, spaced, tidy, varies};
 use crate::table::{Column, Table, names};
 use crate::{Result, limits};
 use itertools::Itertools;
@@ -182,22 +182,6 @@ impl Dataset {
             limits::ROWS
         );
         Ok(values.into_iter().multi_cartesian_product().collect())
-    }
-}
-
-/// `count` values from one end of a range to the other.
-pub(crate) fn spaced((low, high): (f64, f64), count: usize) -> impl Iterator<Item = f64> + Clone {
-    (0..count).map(move |step| {
-        if step + 1 == count { high } else { tidy(low + (high - low) * step as f64 / (count - 1) as f64, high - low) }
-    })
-}
-
-/// The value as it would be typed: 0.3 for 0.1 + 0.2. What is rounding is judged against `span`.
-pub(crate) fn tidy(value: f64, span: f64) -> f64 {
-    let decimals = 10.0 - span.max(value.abs() * 1e-4).log10().ceil();
-    match decimals {
-        0.0..=300.0 => format!("{value:.*}", decimals as usize).parse().unwrap_or(value) + 0.0,
-        _ => value,
     }
 }
 

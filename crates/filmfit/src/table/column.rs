@@ -211,7 +211,8 @@ impl Column {
         self.faults.retain(|&(run, ref fault)| {
             let Fault::Ambiguous(spelling) = *fault else { return true };
             // 2,013 among 1.95 and 2.05 is more likely a slip than two thousand.
-            let chosen = choose(spelling).filter(|&(chosen, other)| stated || near(chosen) || !near(other));
+            let chosen = choose(spelling)
+                .filter(|&(chosen, other)| stated || chosen.abs() < other.abs() || near(chosen) || !near(other));
             self.numbers[run] = chosen.map_or(f64::NAN, |(chosen, _)| chosen);
             chosen.is_none()
         });

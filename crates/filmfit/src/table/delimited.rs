@@ -31,6 +31,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect
             .ok()
             .filter(u8::is_ascii)
             .ok_or_else(|| input!("the delimiter must be an ASCII character"))?,
+        None if !text.contains([';', '\t', '|', ' ']) => b',',
         None => {
             csv_nose::Sniffer::new()
                 .sniff_bytes(text[..text.floor_char_boundary(20_000)].as_bytes())

@@ -69,7 +69,7 @@ impl Table {
                 Some(&first) if as_number => codes[first],
                 Some(&first)
                     if !expected.iter().any(|label| *label == text)
-                        && !self.are_distinct(column, &text, &column.text(first)) =>
+                        && !self.are_distinct(&text, &column.text(first)) =>
                 {
                     let (other, address) = (column.text(first), self.address(column, first));
                     return Err(input!(
@@ -89,15 +89,13 @@ impl Table {
         Ok(Labels { levels, codes })
     }
 
-    /// Whether two labels that differ only in case are meant to: the user said so, or both recur and
-    /// one has a small prefix before capitals, as tBAI (tert-butyl) has beside TBAI (tetrabutyl).
-    fn are_distinct(&self, column: &Column, a: &str, b: &str) -> bool {
+    /// Whether two labels that differ only in case are meant to: the user said so, or one has a small
+    /// prefix before capitals, as tBAI (tert-butyl) has beside TBAI (tetrabutyl).
+    fn are_distinct(&self, a: &str, b: &str) -> bool {
         let has_prefix = |label: &str| {
             label.starts_with(char::is_lowercase) && label.chars().filter(|c| c.is_uppercase()).count() > 1
         };
-        let recurs = |label: &str| column.texts().filter(|text| text == label).nth(1).is_some();
-        self.kept_apart.iter().any(|label| label == a || label == b)
-            || (has_prefix(a) != has_prefix(b) && recurs(a) && recurs(b))
+        self.kept_apart.iter().any(|label| label == a || label == b) || has_prefix(a) != has_prefix(b)
     }
 
     /// Every column with its unit: as numbers where all its cells give one or none, and otherwise as text.

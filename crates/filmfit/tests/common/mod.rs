@@ -1,7 +1,9 @@
 //! Tables and short cuts for the tests.
 #![allow(dead_code, reason = "each test file uses some of these")]
 
-use filmfit::{ReadOptions, Result, Selection, Table};
+use filmfit::fit::Predictions;
+use filmfit::validate::Validation;
+use filmfit::{FitSettings, Kind, Model, Points, ReadOptions, Result, Selection, Silent, Table, fit};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -73,4 +75,32 @@ pub fn real_tables() -> Vec<(Table, Selection)> {
         (table, selection)
     };
     index.iter().map(read).collect()
+}
+
+pub fn fitted(text: &str, selection: &Selection, model: Kind, validate: bool) -> Model {
+    fit(&table(text), selection, &FitSettings { model, validate, ..FitSettings::default() }, &Silent).unwrap()
+}
+
+/// Predictions at typed points, such as `atm=O2,T=550`.
+pub fn at(model: &Model, points: &[&str]) -> Predictions {
+    model.predict(Points::At(&words(points)), 0.9, &Silent).unwrap()
+}
+
+/// The first response's values, then its lower ends, then its upper ends.
+pub fn numbers(predictions: &Predictions) -> Vec<f64> {
+    let response = &predictions.responses[0];
+    [&response.value[..], &response.lower, &response.upper].concat()
+}
+
+pub fn validation(model: &Model) -> &Validation {
+    model.findings()[0].validation.as_ref().unwrap()
+}
+
+/// Table B with a repeatable scatter of about 0.3.
+pub fn noisy_b_rows() -> impl Iterator<Item = (&'static str, f64, f64)> {
+    b_rows().zip(1..).map(|((atm, t, d), run)| (atm, t, d + (400.0 * f64::from(run * run).sin()).round() / 1000.0))
+}
+
+pub fn noisy_b() -> String {
+    csv("atm,T,d", noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},{d}")))
 }

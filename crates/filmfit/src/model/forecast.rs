@@ -1,0 +1,74 @@
+//! What a model expects of a new run at each of some recipes.
+
+use crate::dataset::Scale;
+use filmfit_lanes::process::{Component, Mixture};
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// The held-out error of a kind that has no intervals of its own. New errors are taken to follow
+/// Student's t with this scale, on as many degrees of freedom as there were recipes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HeldOutError {
+    pub rmse: f64,
+    pub recipes: usize,
+}
+
+pub(crate) fn student(freedom: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, freedom.max(1) as f64).expect("the degrees of freedom are positive")
+}
+
+pub(crate) enum Forecast {
+    /// In scaled units.
+    Mixture(Mixture, Scale),
+    /// Values, with the error to expect if it is known.
+    Values(Vec<f64>, Option<HeldOutError>),
+}
+
+impl Forecast {
+    /// The forecast of one recipe.
+    pub fn at(&self, at: usize) -> Self {
+        match self {
+            Self::Values(values, error) => Self::Values(vec![values[at]], *error),
+            Self::Mixture(mixture, scale) => {
+                let one = |part: &Component| Component {
+                    mean: vec![part.mean[at]],
+                    variance: vec![part.variance[at]],
+                    ..*part
+                };
+                Self::Mixture(Mixture { components: mixture.components.iter().map(one).collect() }, *scale)
+            }
+        }
+    }
+
+    /// The value that a new run stays under with the chance `share`, which is inside (0, 1). NaN without intervals.
+    pub fn quantile(&self, share: f64) -> Vec<f64> {
+        match self {
+            Self::Mixture(mixture, scale) => {
+                mixture.quantile(Normal::standard().inverse_cdf(share)).into_iter().map(|y| scale.undo(y)).collect()
+            }
+            Self::Values(values, _) if share == 0.5 => values.clone(),
+            Self::Values(values, error) => {
+                let offset = error.map_or(f64::NAN, |error| error.rmse * student(error.recipes).inverse_cdf(share));
+                values.iter().map(|value| value + offset).collect()
+            }
+        }
+    }
+
+    /// The chance that a new run lies between the limits, which may be infinite. NaN without intervals.
+    pub fn chance_between(&self, lower: f64, upper: f64) -> Vec<f64> {
+        match self {
+            Self::Mixture(mixture, scale) => mixture.chance_between(scale.apply(lower), scale.apply(upper)),
+            Self::Values(values, None) => vec![f64::NAN; values.len()],
+            Self::Values(values, Some(error)) if error.rmse == 0.0 => {
+                values.iter().map(|value| f64::from((lower..=upper).contains(value))).collect()
+            }
+            Self::Values(values, Some(error)) => {
+                let t = student(error.recipes);
+                values
+                    .iter()
+                    .map(|value| t.cdf((upper - value) / error.rmse) - t.cdf((lower - value) / error.rmse))
+                    .collect()
+            }
+        }
+    }
+}

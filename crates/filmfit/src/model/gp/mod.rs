@@ -1,0 +1,133 @@
+//! The default model: Gaussian processes, averaged over draws of their hyperparameters.
+
+mod axes;
+mod prior;
+mod sampler;
+mod schedule;
+
+use super::forecast::Forecast;
+use crate::dataset::{Recipes, Sample, Scale};
+use crate::error::require;
+use crate::numbers::range;
+use crate::{Error, Progress, Result};
+use axes::{Axis, Replicated};
+use filmfit_lanes::process::{Draw, Family, Mixture, Posterior};
+use prior::Prior;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The hyperparameters' draws. With the runs, they give the predictions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Process {
+    axes: Vec<Axis>,
+    output: Scale,
+    draws: Vec<Draw>,
+}
+
+impl Process {
+    pub fn fit(sample: &Sample, ranges: &[(f64, f64)], seed: u64, progress: &dyn Progress) -> Result<Self> {
+        let axes = axes::learn(sample, ranges);
+        let (low, high) = range(sample.y.iter().copied());
+        // A power changes little where the values span under a tenth of their size.
+        let transformable = low >= 0.0 && high > 1.1 * low;
+        let output = if transformable { Scale { centre: 0.0, half: high } } else { Scale::of([low, high]) };
+        let all = Replicated::new(&axes, sample, output);
+        let y = transformable.then(|| all.runs(usize::MAX).y);
+        let of_family = |family| schedule::sample(&Prior::new(family, axes.len(), y.as_deref()), &all, seed, progress);
+        let (network, smooth) = rayon::join(|| of_family(Family::Network), || of_family(Family::Smooth));
+        if progress.cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let draws = schedule::keep([network, smooth].concat(), all.recipes.len());
+        require!(!draws.is_empty(), "no draw of the Gaussian process fits these runs; try --model network");
+        Ok(Self { axes, output, draws })
+    }
+
+    /// Conditions every draw on the sample's runs, and on `planned` ones.
+    pub fn condition(&self, sample: &Sample, planned: Option<&Recipes>) -> Result<Conditioned> {
+        let runs = Replicated::new(&self.axes, sample, self.output).runs(usize::MAX);
+        let planned = planned.map(|recipes| axes::encode(&self.axes, recipes)).unwrap_or_default();
+        let posteriors = self.draws.par_iter().map(|draw| Posterior::new(draw, &runs, &planned));
+        let posteriors = posteriors
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::Input("the model's covariance cannot be factored".to_owned()))?;
+        Ok(Conditioned { axes: self.axes.clone(), output: self.output, posteriors })
+    }
+
+    pub fn fits(&self, sample: &Sample) -> bool {
+        let is_axis = |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.scale.is_none());
+        let is_draw = |draw: &Draw| draw.noise >= 0.0 && draw.factors.len() == self.axes.len();
+        !self.axes.is_empty()
+            && self.axes.iter().all(is_axis)
+            && (1..=64).contains(&self.draws.len())
+            && self.draws.iter().all(is_draw)
+    }
+}
+
+/// A process that is ready to predict.
+#[derive(Clone, Debug)]
+pub(crate) struct Conditioned {
+    axes: Vec<Axis>,
+    output: Scale,
+    posteriors: Vec<Posterior>,
+}
+
+impl Conditioned {
+    pub fn forecast(&self, recipes: &Recipes) -> Forecast {
+        let x = axes::encode(&self.axes, recipes);
+        let components = self.posteriors.iter().map(|posterior| posterior.predict(&x)).collect();
+        Forecast::Mixture(Mixture { components }, self.output)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Silent;
+    use crate::dataset::Bounds;
+    use crate::numbers::chance;
+    use filmfit_lanes::process::Runs;
+    use rand::RngExt;
+    use rand_distr::StandardNormal;
+
+    /// 15 runs to learn from and 10 to predict, from one draw of the prior.
+    fn table_from_the_prior(seed: u64) -> Sample {
+        let mut chance = chance(seed, []);
+        let prior = Prior::new(if seed % 2 == 0 { Family::Network } else { Family::Smooth }, 3, None);
+        let x: Vec<f64> = (0..25 * 3).map(|_| chance.random()).collect();
+        let mut normals = |count: usize| (0..count).map(|_| chance.sample(StandardNormal)).collect::<Vec<f64>>();
+        let draw = prior.draw(&normals(prior.dimensions()));
+        // Runs with a vast noise say nothing, which leaves the prior's covariance.
+        let silent = Runs { categorical: vec![false; 3], x: vec![0.5; 3], counts: vec![2], y: vec![0.0, 1.0] };
+        let mut covariance =
+            Posterior::new(&Draw { noise: 1e20, ..draw.clone() }, &silent, &[]).unwrap().covariance(&x);
+        covariance.iter_mut().step_by(26).for_each(|entry| *entry += draw.noise);
+        let (factor, z) = (filmfit_dense::Cholesky::new(&mut covariance, 25).unwrap(), normals(25));
+        let y = (0..25).map(|i| filmfit_dense::dot(&factor.packed()[i * (i + 1) / 2..][..=i], &z[..=i])).collect();
+        let (recipes, runs) = (Recipes::new(3, x.chunks(3)), (0..25).collect());
+        Sample { categorical: vec![false; 3], recipes, y, runs, groups: Vec::new(), bounds: Bounds::default() }
+    }
+
+    #[test]
+    fn intervals_are_calibrated_on_tables_from_the_prior() {
+        let ranks = |seed: u64| {
+            let (all, new) = (table_from_the_prior(seed), (15..25).collect::<Vec<_>>());
+            let (seen, new) = (all.without(&new), all.subset(&new));
+            let forecast = Process::fit(&seen, &seen.ranges(), 1, &Silent)
+                .unwrap()
+                .condition(&seen, None)
+                .unwrap()
+                .forecast(&new.recipes);
+            (0..10).map(|run| forecast.chance_between(f64::NEG_INFINITY, new.y[run])[run]).collect::<Vec<_>>()
+        };
+        let ranks: Vec<f64> = (0..400).into_par_iter().flat_map(ranks).collect();
+        for level in [0.5, 0.9, 0.99] {
+            let inside =
+                ranks.iter().filter(|rank| (*rank - 0.5).abs() < level / 2.0).count() as f64 / ranks.len() as f64;
+            assert!(
+                (inside - level).abs() < 0.1 * (level * (1.0 - level)).sqrt(),
+                "{inside} inside the {level} interval"
+            );
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The prior, as a map from independent standard normal numbers z to hyperparameters.
+//! docs/methods.md has it as a table, and says where its numbers come from.
+
+use crate::numbers::range;
+use filmfit_lanes::process::{BoxCox, Draw, FactorTerms, Family};
+
+/// The z that all factors share, and those of each factor.
+const SHARED: usize = 8;
+const EACH: usize = 7;
+
+#[derive(Clone, Copy)]
+pub(super) struct Prior {
+    pub family: Family,
+    pub factors: usize,
+    /// What is added before the power; `None` if the response is not transformed.
+    shift: Option<f64>,
+}
+
+impl Prior {
+    /// `positive` are the responses as shares of the largest, if they may be transformed.
+    pub fn new(family: Family, factors: usize, positive: Option<&[f64]>) -> Self {
+        Self { family, factors, shift: positive.map(shift) }
+    }
+
+    pub fn dimensions(&self) -> usize {
+        SHARED + EACH * self.factors
+    }
+
+    pub fn draw(&self, z: &[f64]) -> Draw {
+        let (&[trend, length, own, curvature, amplitude, noise, shared, power], each) =
+            z.split_first_chunk::<SHARED>().expect("z has its dimensions");
+        let transform =
+            self.shift.map_or(BoxCox::NONE, |shift| BoxCox { power: (0.9 + 0.8 * power).clamp(0.0, 1.0), shift });
+        // Each term is divided among the factors, so that their sum does not grow with their number.
+        let share = -0.5 * (self.factors as f64).ln();
+        let terms = |&[z_trend, z_length, z_own, z_rate, z_curvature, z_bend, z_activity]: &[f64; EACH]| {
+            // A factor that matters in one term is likelier to matter in the others.
+            let weight = share + 0.45 * z_activity;
+            FactorTerms {
+                // A response that wants a logarithm often wants one of its factors too.
+                bend: bend(z_bend + 0.3 + 0.25 * (1.0 - transform.power)),
+                trend: (2.0 * (weight + 0.0 + 0.7 * trend + 0.5 * z_trend)).exp(),
+                relevance: (2.0 * (weight + 0.4 - 0.35 * length - 1.0 * z_length)).exp(),
+                curvature: (weight + share - 2.5 + 1.2 * curvature + 0.5 * z_curvature).exp(),
+                own: (2.0 * (weight - 0.75 + 0.8 * own + 1.0 * z_own)).exp(),
+                own_rate: (0.1 - 0.9 * z_rate).exp(),
+            }
+        };
+        Draw {
+            family: self.family,
+            amplitude: (2.0 * (-0.7 + amplitude)).exp(),
+            noise: (2.0 * (-1.85 + 1.3 * noise)).exp(),
+            shared: 1.0 / (1.0 + (-1.7 * shared).exp()),
+            transform,
+            factors: each.as_chunks().0.iter().map(terms).collect(),
+        }
+    }
+}
+
+/// Exactly straight for |z| < ½, so that a line can be a line; beyond that, ever more like a logarithm.
+fn bend(z: f64) -> f64 {
+    let strength = if z > 0.0 { 1.2 } else { 0.8 };
+    (strength * (z.abs() - 0.5)).clamp(0.0, 9.0).exp_m1().copysign(z)
+}
+
+/// Runs that failed, at or near zero, would lie far out in a logarithm and win it the likelihood.
+/// A shift of a seventh of the largest value keeps them in. A response that is spread evenly
+/// over its decades has no such runs, and keeps its true logarithm and its positive intervals.
+fn shift(y: &[f64]) -> f64 {
+    let least = range(y.iter().copied()).0;
+    let mut logarithms: Vec<f64> = y.iter().map(|y| y.ln()).collect();
+    logarithms.sort_by(f64::total_cmp);
+    let is_even = least > 0.0
+        && logarithms
+            .iter()
+            .enumerate()
+            .all(|(rank, ln)| (1.0 - ln / least.ln() - rank as f64 / (y.len() - 1) as f64).abs() < 0.2);
+    if least >= 0.02 || is_even { 0.0 } else { 1.0 / 7.0 }
+}

@@ -1,0 +1,49 @@
+//! Whether a model predicts better than the mean, allowing for how few the runs are.
+
+use crate::numbers::{deviation, mean};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+const FEWEST_RECIPES: usize = 5;
+/// The held-out R² from which a model is usable.
+const USABLE: f64 = 0.7;
+
+/// How far a model can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// It is clearly better than the mean, and explains most of the variation.
+    Usable,
+    /// It is clearly better than the mean, but leaves much unexplained.
+    TrendOnly,
+    /// It is not clearly better than the mean.
+    NoEvidence,
+    /// Under five recipes could be held out.
+    TooFew,
+}
+
+impl Verdict {
+    /// From each held-out recipe's mean squared error under the model and under the mean.
+    pub(crate) fn new(ours: &[f64], of_mean: &[f64], r2: Option<f64>) -> Self {
+        match r2 {
+            _ if ours.len() < FEWEST_RECIPES => Self::TooFew,
+            Some(r2) if r2 > 0.0 && is_clearly_less(ours, of_mean) => {
+                if r2 >= USABLE {
+                    Self::Usable
+                } else {
+                    Self::TrendOnly
+                }
+            }
+            _ => Self::NoEvidence,
+        }
+    }
+}
+
+/// Whether one model's squared errors, paired by recipe, are less than another's by more than luck.
+/// The gain must be large for their number, n ln(Σ theirs / Σ ours) > 4 as in a likelihood ratio test,
+/// and must not rest on one recipe: Student's t of the paired absolute errors is above 1.3.
+pub(crate) fn is_clearly_less(ours: &[f64], theirs: &[f64]) -> bool {
+    let (n, ratio) = (ours.len() as f64, mean(theirs) / mean(ours));
+    let gains = ours.iter().zip(theirs).map(|(ours, theirs)| theirs.sqrt() - ours.sqrt()).collect_vec();
+    ratio > 1.05 && n * ratio.ln() > 4.0 && mean(&gains) * (n - 1.0).sqrt() > 1.3 * deviation(&gains)
+}
