@@ -3,6 +3,7 @@
 
 mod error;
 mod files;
+mod json;
 pub mod limits;
 pub mod numbers;
 mod progress;

@@ -2,6 +2,7 @@
 
 mod demo;
 mod fit;
+mod inspect;
 mod predict;
 mod study;
 
@@ -11,6 +12,7 @@ use filmfit::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Demo(demo::Demo),
+    Inspect(inspect::Inspect),
     Study(study::Study),
     Fit(fit::Fit),
     Predict(predict::Predict),
@@ -21,6 +23,7 @@ impl Command {
     pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
         match self {
             Self::Demo(command) => command.run(terminal),
+            Self::Inspect(command) => command.run(terminal),
             Self::Study(command) => command.run(terminal, typed),
             Self::Fit(command) => command.run(terminal, typed),
             Self::Predict(command) => command.run(terminal),

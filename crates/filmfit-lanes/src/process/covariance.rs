@@ -18,7 +18,7 @@ const FURTHEST: f64 = 1e6;
 
 struct Terms<S: Simd> {
     categorical: bool,
-    bend: V<S>,
+    bend: Bend<S>,
     trend: V<S>,
     relevance: V<S>,
     curvature: V<S>,
@@ -42,7 +42,7 @@ impl<S: Simd> Covariance<S> {
         for (f, &categorical) in categorical.iter().enumerate() {
             factors.push(Terms {
                 categorical,
-                bend: gather(simd, draws, |draw| draw.factors[f].bend),
+                bend: Bend::new(simd, gather(simd, draws, |draw| draw.factors[f].bend)),
                 trend: gather(simd, draws, |draw| draw.factors[f].trend),
                 relevance: gather(simd, draws, |draw| draw.factors[f].relevance),
                 curvature: gather(simd, draws, |draw| draw.factors[f].curvature),
@@ -67,7 +67,7 @@ impl<S: Simd> Covariance<S> {
         let (simd, one) = (self.simd, splat(self.simd, 1.0));
         let mut q = one;
         for (f, terms) in self.factors.iter().enumerate() {
-            let u = if terms.categorical { factor(f) } else { bent(simd, factor(f), terms.bend) };
+            let u = if terms.categorical { factor(f) } else { terms.bend.apply(simd, factor(f)) };
             features.push(u);
             match self.family {
                 Family::Network => q = terms.relevance.mul_add(if terms.categorical { one } else { u * u * 4.0 }, q),
@@ -84,22 +84,51 @@ impl<S: Simd> Covariance<S> {
         }
     }
 
-    /// The covariance of each of R recipes with one other, from their features.
+    /// The covariance of each of R recipes with each of C others, from their features. The family's
+    /// function is a long chain of steps, so it is applied to all the pairs together.
     #[inline(always)]
-    pub fn between<const R: usize>(&self, rows: [&[V<S>]; R], other: &[V<S>]) -> [V<S>; R] {
-        match self.family {
-            Family::Network => self.of_family::<R, true>(rows, other),
-            Family::Smooth => self.of_family::<R, false>(rows, other),
+    pub fn between<const R: usize, const C: usize>(&self, rows: [&[V<S>]; R], columns: [&[V<S>]; C]) -> [[V<S>; R]; C] {
+        let (mut total, mut inner) = ([[self.amplitude; R]; C], [[self.amplitude; R]; C]);
+        if self.family == Family::Network {
+            for c in 0..C {
+                (total[c], inner[c]) = self.sums::<R, true>(rows, columns[c]);
+            }
+            for at in self.factors.len()..self.factors.len() + LAYERS {
+                for c in 0..C {
+                    for r in 0..R {
+                        inner[c][r] = asin(self.simd, inner[c][r] * (rows[r][at] * columns[c][at])).mul_add(GAIN, BIAS);
+                    }
+                }
+            }
+        } else {
+            for c in 0..C {
+                (total[c], inner[c]) = self.sums::<R, false>(rows, columns[c]);
+                for r in 0..R {
+                    inner[c][r] = (inner[c][r] * 5.0).sqrt();
+                }
+            }
+            for distance in inner.as_flattened_mut() {
+                *distance = matern::<S>(*distance, exp(self.simd, -*distance));
+            }
         }
+        for (total, inner) in total.as_flattened_mut().iter_mut().zip(inner.as_flattened()) {
+            *total = inner.mul_add(self.amplitude, *total);
+        }
+        total
     }
 
+    /// The sums over the factors: all terms but the family's, and the argument of that one, which is
+    /// the first layer's q or the squared distance.
     #[inline(always)]
-    fn of_family<const R: usize, const NETWORK: bool>(&self, mut rows: [&[V<S>]; R], other: &[V<S>]) -> [V<S>; R] {
-        let (simd, zero, one) = (self.simd, splat(self.simd, 0.0), splat(self.simd, 1.0));
+    fn sums<const R: usize, const NETWORK: bool>(
+        &self,
+        mut rows: [&[V<S>]; R],
+        other: &[V<S>],
+    ) -> ([V<S>; R], [V<S>; R]) {
+        let (zero, one) = (splat(self.simd, 0.0), splat(self.simd, 1.0));
         for r in 0..R {
             rows[r] = &rows[r][..other.len()];
         }
-        // `inner` is the first layer's q, or the squared distance.
         let (mut total, mut quadratic, mut inner) = ([one; R], [zero; R], [if NETWORK { one } else { zero }; R]);
         for (f, terms) in self.factors.iter().enumerate() {
             let at = if NETWORK { f } else { 3 * f };
@@ -130,22 +159,10 @@ impl<S: Simd> Covariance<S> {
                 }
             }
         }
-        if NETWORK {
-            for at in self.factors.len()..self.factors.len() + LAYERS {
-                for r in 0..R {
-                    inner[r] = asin(simd, inner[r] * (rows[r][at] * other[at])).mul_add(GAIN, BIAS);
-                }
-            }
-        } else {
-            for r in 0..R {
-                let distance = (inner[r] * 5.0).sqrt();
-                inner[r] = matern::<S>(distance, exp(simd, -distance));
-            }
-        }
         for r in 0..R {
-            total[r] = inner[r].mul_add(self.amplitude, quadratic[r].mul_add(quadratic[r], total[r]));
+            total[r] = quadratic[r].mul_add(quadratic[r], total[r]);
         }
-        total
+        (total, inner)
     }
 }
 
@@ -155,19 +172,42 @@ fn matern<S: Simd>(s: V<S>, decay: V<S>) -> V<S> {
     s.mul_add(1.0 / 3.0, 1.0).mul_add(s, 1.0) * decay
 }
 
-/// u for the scaled factor t. Outside [0, 1] it goes on as a straight line, and NaN takes the middle.
-#[inline(always)]
-fn bent<S: Simd>(simd: S, t: V<S>, bend: V<S>) -> V<S> {
-    let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-    let centred = t.is_nan().select(zero, (t - 0.5).min(splat(simd, FURTHEST)).max(splat(simd, -FURTHEST)));
-    let is_straight = bend.abs().simd_lt(1e-3);
-    if is_straight.all_true() {
-        return centred;
+/// The map from a scaled factor t to u.
+struct Bend<S: Simd> {
+    is_straight: S::mask64s,
+    sign: V<S>,
+    size: V<S>,
+    /// sign / ln(1 + size).
+    stretch: V<S>,
+    /// The logarithm's slope at t = 1.
+    last_slope: V<S>,
+}
+
+impl<S: Simd> Bend<S> {
+    #[inline(always)]
+    fn new(simd: S, bend: V<S>) -> Self {
+        let (sign, size) = (splat(simd, 1.0).copysign(bend), bend.abs());
+        Self {
+            is_straight: size.simd_lt(1e-3),
+            sign,
+            size,
+            stretch: sign / ln(simd, size + 1.0),
+            last_slope: size / (size + 1.0),
+        }
     }
-    let (sign, bend) = (one.copysign(bend), bend.abs());
-    let along = centred.mul_add(sign, 0.5);
-    let held = along.min(one).max(zero);
-    let stretched = bend.mul_add(held, one);
-    let curved = (ln(simd, stretched) + (along - held) * bend / stretched) / ln(simd, bend + 1.0);
-    (is_straight | t.is_nan()).select(centred, (curved - 0.5) * sign)
+
+    /// Outside [0, 1] it goes on as a straight line, and NaN takes the middle.
+    #[inline(always)]
+    fn apply(&self, simd: S, t: V<S>) -> V<S> {
+        let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+        let centred = t.is_nan().select(zero, (t - 0.5).min(splat(simd, FURTHEST)).max(splat(simd, -FURTHEST)));
+        if self.is_straight.all_true() {
+            return centred;
+        }
+        let along = centred.mul_add(self.sign, 0.5);
+        let held = along.min(one).max(zero);
+        let slope = along.simd_lt(zero).select(self.size, self.last_slope);
+        let curved = (along - held).mul_add(slope, ln(simd, self.size.mul_add(held, one)));
+        (self.is_straight | t.is_nan()).select(centred, curved.mul_sub(self.stretch, self.sign * 0.5))
+    }
 }

@@ -91,13 +91,12 @@ impl<'a, S: Simd> Workspace<'a, S> {
             recipes,
             #[inline(always)]
             |i, j| {
-                let mut tile = [[zero; 4]; 4];
-                for c in 0..4.min(recipes - 4 * j) {
-                    tile[c] = covariance
-                        .between([row(4 * i), row(4 * i + 1), row(4 * i + 2), row(4 * i + 3)], row(4 * j + c));
-                    // Rows past the last recipe are those of the identity.
-                    for r in (recipes - 4 * i).min(4)..4 {
-                        tile[c][r] = zero;
+                let quad = |p: usize| [row(4 * p), row(4 * p + 1), row(4 * p + 2), row(4 * p + 3)];
+                let mut tile = covariance.between(quad(i), quad(j));
+                // Rows past the last recipe are those of the identity.
+                for r in (recipes - 4 * i).min(4)..4 {
+                    for column in &mut tile {
+                        column[r] = zero;
                     }
                 }
                 for c in 0..if i == j { 4 } else { 0 } {

@@ -94,7 +94,7 @@ impl Posterior {
             kernel!(simd, substitute::<S>(simd, self.factor.packed(), &mut solved));
             let (mut mean, mut variance) = ([zero; BLOCK], [zero; BLOCK]);
             for (r, row) in block.rows().into_iter().enumerate() {
-                variance[r] = covariance.between([row], row)[0];
+                variance[r] = covariance.between([row], [row])[0][0];
             }
             for (solved, &target) in solved.iter().zip(&self.whitened) {
                 for r in 0..BLOCK {
@@ -117,13 +117,14 @@ struct Block<'a, S: Simd> {
     simd: S,
     covariance: &'a Covariance<S>,
     features: Vec<V<S>>,
-    other: Vec<V<S>>,
+    /// Those of four recipes, the same in every lane.
+    others: Vec<V<S>>,
 }
 
 impl<'a, S: Simd> Block<'a, S> {
     #[inline(always)]
     fn new(simd: S, covariance: &'a Covariance<S>) -> Self {
-        Self { simd, covariance, features: Vec::new(), other: vec![splat(simd, 0.0); covariance.width()] }
+        Self { simd, covariance, features: Vec::new(), others: vec![splat(simd, 0.0); 4 * covariance.width()] }
     }
 
     /// Returns the number of points. Lanes past the last repeat it.
@@ -141,20 +142,30 @@ impl<'a, S: Simd> Block<'a, S> {
 
     #[inline(always)]
     fn rows(&self) -> [&[V<S>]; BLOCK] {
-        std::array::from_fn(|r| &self.features[r * self.other.len()..][..self.other.len()])
+        quarters::<S>(&self.features)
     }
 
     /// Fills `results` with the points' covariance with each recipe whose features are given.
     fn covariances(&mut self, recipes: &[f64], results: &mut [[V<S>; BLOCK]]) {
         kernel!(self.simd, {
-            for (recipe, result) in recipes.chunks_exact(self.other.len()).zip(results) {
-                for (lanes, &feature) in self.other.iter_mut().zip(recipe) {
+            let width = self.covariance.width();
+            for (recipes, results) in recipes.chunks(4 * width).zip(results.chunks_mut(4)) {
+                for (lanes, &feature) in self.others.iter_mut().zip(recipes) {
                     *lanes = splat(self.simd, feature);
                 }
-                *result = self.covariance.between(self.rows(), &self.other);
+                let tile = self.covariance.between(self.rows(), quarters::<S>(&self.others));
+                for (result, column) in results.iter_mut().zip(tile) {
+                    *result = column;
+                }
             }
         })
     }
+}
+
+#[inline(always)]
+fn quarters<S: Simd>(all: &[V<S>]) -> [&[V<S>]; 4] {
+    let width = all.len() / 4;
+    [&all[..width], &all[width..][..width], &all[2 * width..][..width], &all[3 * width..]]
 }
 
 /// The recipes' features, and the upper triangle of their covariance.

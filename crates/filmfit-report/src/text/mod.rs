@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod fit;
+pub mod inspection;
 pub mod predictions;
 pub mod study;
 

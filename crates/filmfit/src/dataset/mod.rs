@@ -307,6 +307,42 @@ impl Dataset {
         range(self.recipes.column(factor))
     }
 
+    /// The measured recipe that is most like the others: near each number's median, with common labels, and no control.
+    pub fn typical_recipe(&self) -> Vec<f64> {
+        let mut oddness = self
+            .recipes
+            .iter()
+            .zip(0..)
+            .map(|(recipe, run)| 1e3 * f64::from(self.is_control(recipe) || !self.is_measured(run)))
+            .collect_vec();
+        for (at, factor) in self.factors.iter().enumerate() {
+            let (values, (low, high)) =
+                (self.recipes.column(at).filter(|value| !value.is_nan()).collect_vec(), self.range(at));
+            let counts = values.iter().map(|value| value.to_bits()).counts();
+            let median = if low < high { crate::numbers::quantile(&values, 0.5) } else { continue };
+            for (oddness, value) in oddness.iter_mut().zip(self.recipes.column(at)).filter(|(_, value)| !value.is_nan())
+            {
+                *oddness += if factor.levels.is_some() {
+                    -(counts[&value.to_bits()] as f64) / values.len() as f64
+                } else {
+                    ((value - median) / (high - low)).powi(2)
+                };
+            }
+        }
+        self.recipes.get(oddness.into_iter().position_min_by(f64::total_cmp).unwrap_or_default()).to_vec()
+    }
+
+    /// `base` with one factor set to each of `values`. A factor that does not apply is blanked.
+    pub fn sweep(&self, base: &[f64], factor: usize, values: impl IntoIterator<Item = f64>) -> Recipes {
+        let moved = |value: f64| {
+            let mut recipe = base.to_vec();
+            recipe[factor] = value;
+            self.apply_controls(&mut recipe);
+            recipe
+        };
+        Recipes::new(base.len(), values.into_iter().map(moved))
+    }
+
     /// A recipe in words: "atmosphere O2, temperature 500 °C".
     pub fn describe(&self, recipe: &[f64]) -> String {
         let set = self.factors.iter().zip(recipe).filter(|(_, value)| !value.is_nan());

@@ -1,6 +1,7 @@
 //! Predictions, as columns and as JSON.
 
 use crate::dataset::{Factor, Quantity, Recipes};
+use crate::json::{Entries, Items};
 use crate::table::{Frame, Table, Values};
 use crate::validate::Scores;
 use serde::{Serialize, Serializer};
@@ -136,24 +137,6 @@ impl Predictions {
             (&r.quantity.name, Estimate { value: r.value[row], lower: r.lower[row], upper: r.upper[row], measured })
         });
         Point { factors: Entries(factors), responses: Entries(responses), extrapolation: &self.extrapolation[row] }
-    }
-}
-
-/// A map that is written as it is made.
-struct Entries<I>(I);
-
-impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Entries<I> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.0.clone())
-    }
-}
-
-/// A list that is written as it is made, so that a million rows take no memory.
-struct Items<I>(I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for Items<I> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(self.0.clone())
     }
 }
 

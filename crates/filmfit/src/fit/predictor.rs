@@ -71,7 +71,17 @@ impl Model {
         Ok(predictions)
     }
 
-    /// The same for recipes in the order of the model's factors, with labels as their codes.
+    /// One response's values, lower ends and upper ends, without flags. Recipes are as for [`Self::predict_recipes`].
+    pub fn predict_response(&self, response: usize, recipes: &Recipes, level: f64) -> Result<[Vec<f64>; 3]> {
+        check_level(level)?;
+        require!(
+            response < self.learned.len() && self.data.can_hold(recipes),
+            "these recipes do not have the model's factors and levels"
+        );
+        Ok(self.forecaster(response)?.intervals(recipes, level))
+    }
+
+    /// Predicts recipes in the order of the model's factors, with labels as their codes.
     pub fn predict_recipes(&self, recipes: Recipes, level: f64, progress: &dyn Progress) -> Result<Predictions> {
         check_level(level)?;
         require!(self.data.can_hold(&recipes), "these recipes do not have the model's factors and levels");

@@ -68,11 +68,6 @@ impl Reach {
         self.recipes.iter().map(move |run| itertools::izip!(recipe, run, &self.weights).map(part).sum())
     }
 
-    /// The distance to the nearest run, as a multiple of what counts as far.
-    pub fn remoteness(&self, recipe: &[f64]) -> f64 {
-        self.distances(recipe).fold(f64::MAX, f64::min).sqrt() / self.far
-    }
-
     /// Why the recipe is an extrapolation, with the nearest run.
     pub fn flag(&self, data: &Dataset, recipe: &[f64]) -> Option<String> {
         let outside = |&at: &usize| {

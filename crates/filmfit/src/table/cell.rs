@@ -155,15 +155,25 @@ fn exponent(text: &str) -> Option<(i32, &str)> {
     (end > 0).then(|| (sign * size as i32, &rest[end..]))
 }
 
-/// `2024-03-19`, `19.03.2024`, `3/19/24`, `19-Mar-24` or `10:08:34`, perhaps with more after it.
+/// `2024-03-19`, `19.03.2024`, `3/19/24`, `19-Mar-24`, `19 March 2024` or `10:08:34`, perhaps with more after it.
 fn is_date(text: &str) -> bool {
     let head = text.split([' ', 'T']).next().unwrap_or(text);
     let digits =
         |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit());
     let month = |part: &str| {
         digits(part, &[1, 2])
-            || (part.len() == 3 && "janfebmaraprmayjunjulaugsepoctnovdec".contains(&part.to_lowercase()))
+            || (part.len() == 3 && "jan feb mar apr may jun jul aug sep oct nov dec".contains(&part.to_lowercase()))
     };
+    let is_year = |part: &&str| digits(part, &[4]);
+    let names_month = |part: &&str| !digits(part, &[1, 2]) && part.get(..3).is_some_and(month);
+    let words: Vec<&str> = text.split([' ', ',', '.']).filter(|word| !word.is_empty()).take(4).collect();
+    if words.len() == 3
+        && is_year(&words[2])
+        && words.iter().any(names_month)
+        && words.iter().any(|word| digits(word, &[1, 2]))
+    {
+        return true;
+    }
     match head.split(['-', '/', '.']).collect::<Vec<_>>()[..] {
         [a, b, c] => {
             month(b) && ((digits(a, &[4]) && digits(c, &[1, 2])) || (digits(a, &[1, 2]) && digits(c, &[2, 4])))

@@ -128,9 +128,7 @@ impl Column {
         let (mut numeric, mut words, mut dates) = (0, 0, 0);
         let mut first_unit = None;
         for (run, cell) in cells.enumerate() {
-            // The apostrophe that keeps a label from being a formula is not part of it.
-            let shielded = cell.text.strip_prefix('\'').filter(|rest| rest.starts_with(super::FORMULA_STARTS));
-            column.text.push_str(shielded.unwrap_or(cell.text));
+            column.text.push_str(cell.text);
             column.ends.push(column.text.len() as u32);
             column.numbers.push(f64::NAN);
             let meaning = meaning(cell);

@@ -15,7 +15,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
-            detector.guess(None, Utf8Detection::Allow)
+            detector.guess(Some(region(options).as_bytes()), Utf8Detection::Allow)
         }
     };
     let (text, encoding, malformed) = encoding.decode(bytes);
@@ -31,14 +31,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect
             .ok()
             .filter(u8::is_ascii)
             .ok_or_else(|| input!("the delimiter must be an ASCII character"))?,
-        None if !text.contains([';', '\t', '|', ' ']) => b',',
-        None => {
-            csv_nose::Sniffer::new()
-                .sniff_bytes(text[..text.floor_char_boundary(20_000)].as_bytes())
-                .map_err(|error| input!("{error}"))?
-                .dialect
-                .delimiter
-        }
+        None => sniff(&text)?,
     };
     let dialect = Dialect {
         delimiter: Some(delimiter.into()),
@@ -47,6 +40,48 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect
         ..Dialect::default()
     };
     Ok((split(&text, delimiter)?, dialect))
+}
+
+/// The country that the detector should expect, since a short header is valid in many encodings:
+/// the computer's in East Asia, China for columns asked for in Chinese, and otherwise a Western one.
+fn region(options: &ReadOptions) -> &'static str {
+    let locale = sys_locale::get_locale().unwrap_or_default().to_lowercase();
+    let is_chinese = options.wanted.iter().any(|name| name.contains(|c| ('\u{4e00}'..='\u{9fff}').contains(&c)));
+    ["cn", "tw", "hk", "jp", "kr"].into_iter().find(|country| locale.ends_with(country)).unwrap_or(if is_chinese {
+        "cn"
+    } else {
+        "de"
+    })
+}
+
+/// The sniffer chooses among the marks that most lines have. Commas that are all decimal commas
+/// beside another mark are no candidate, and spaces, which names and cells hold, only when nothing else is.
+fn sniff(text: &str) -> Result<u8> {
+    let lines = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric) && !line.starts_with('#'));
+    let mut lines: Vec<&str> = lines.take(300).collect();
+    // Titles and comments are at the top, so the later lines speak for the table.
+    lines.drain(..(lines.len() / 2).min(lines.len().saturating_sub(6)));
+    let is_common = |mark: u8| {
+        2 * lines.iter().filter(|line| line.trim_matches(' ').contains(char::from(mark))).count() > lines.len()
+    };
+    let mut marks: Vec<u8> = b";\t|,".iter().copied().filter(|&mark| is_common(mark)).collect();
+    let only_decimal = |line: &&&str| {
+        line.split(',')
+            .collect::<Vec<_>>()
+            .windows(2)
+            .all(|pair| pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric))
+    };
+    if marks.len() > 1 && 2 * lines.iter().filter(only_decimal).count() > lines.len() {
+        marks.retain(|&mark| mark != b',');
+    }
+    match marks[..] {
+        [] => Ok(if is_common(b' ') { b' ' } else { b',' }),
+        [only] => Ok(only),
+        _ => match csv_scout::Sniffer::new().candidates(&marks).sniff_reader(std::io::Cursor::new(lines.join("\n"))) {
+            Ok(found) => Ok(found.dialect.delimiter),
+            Err(_) => Err(input!("what separates its cells is not clear; name it with --delimiter")),
+        },
+    }
 }
 
 fn split(text: &str, delimiter: u8) -> Result<Grid> {
@@ -82,10 +117,11 @@ fn split(text: &str, delimiter: u8) -> Result<Grid> {
     Ok(grid)
 }
 
-/// Quotes after a space, as in `1, "O2"`, are left in the field by the reader.
+/// Without the quotes that the reader leaves after a space, as in `1, "O2"`, and without the
+/// apostrophe that keeps text from being a formula.
 fn unquoted(field: &str) -> &str {
     let inner = field.strip_prefix(' ').and_then(|rest| rest.trim().strip_prefix('"')?.strip_suffix('"'));
-    inner.unwrap_or(field)
+    inner.or(field.strip_prefix('\'').filter(|rest| rest.starts_with(super::FORMULA_STARTS))).unwrap_or(field)
 }
 
 /// Runs of spaces are one separator, and a unit in brackets or a leading `#` stays with its name.

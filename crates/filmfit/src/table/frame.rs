@@ -1,9 +1,10 @@
 //! Results as columns, and as the bytes of a file.
 
 use super::{Dialect, FORMULA_STARTS};
-use crate::error::require;
+use crate::error::{input, require};
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 use std::path::Path;
 
 /// One column of a [`Frame`].
@@ -62,6 +63,9 @@ impl Frame {
     /// The bytes of a file of the kind that `path` ends with. Text is written in `dialect`.
     pub fn to_bytes(&self, path: &Path, dialect: &Dialect) -> Result<Vec<u8>> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if extension == "xlsx" {
+            return self.to_workbook().map_err(|error| input!("cannot write {}: {error}", path.display()));
+        }
         require!(
             ["csv", "tsv", "txt", "dat", ""].contains(&extension.as_str()),
             "cannot write {}: a table is written as .csv, .tsv, .txt or .xlsx",
@@ -69,6 +73,26 @@ impl Frame {
         );
         let delimiter = if extension == "tsv" { Some('\t') } else { dialect.delimiter };
         self.to_csv(&Dialect { delimiter, ..dialect.clone() })
+    }
+
+    fn to_workbook(&self) -> std::result::Result<Vec<u8>, XlsxError> {
+        let mut book = empty_workbook()?;
+        // A long table is written through a temporary file, row by row.
+        let sheet =
+            if self.rows() > 50_000 { book.add_worksheet_with_constant_memory()? } else { book.add_worksheet() };
+        sheet.set_freeze_panes(1, 0)?;
+        for (column, (name, _)) in (0..).zip(&self.columns) {
+            sheet.set_column_width(column, name.chars().count().clamp(8, 40) as f64 + 2.0)?;
+            sheet.write_string_with_format(0, column, name, &Format::new().set_bold())?;
+        }
+        for (row, (column, (_, values))) in itertools::iproduct!(0..self.rows(), (0..).zip(&self.columns)) {
+            match values {
+                Values::Texts(texts) => _ = sheet.write_string(row as u32 + 1, column, &texts[row])?,
+                Values::Numbers(numbers) if numbers[row].is_nan() => {}
+                Values::Numbers(numbers) => _ = sheet.write_number(row as u32 + 1, column, numbers[row])?,
+            }
+        }
+        book.save_to_buffer()
     }
 
     /// Delimited text with the delimiter, decimal mark and encoding of `dialect`. Where that
@@ -97,6 +121,15 @@ impl Frame {
         let bytes = writer.into_inner().map_err(|error| Error::System(error.to_string()))?;
         Ok(encoded(String::from_utf8(bytes).expect("only text was written"), dialect))
     }
+}
+
+/// A workbook with a fixed date, so that the same results give the same bytes.
+pub(crate) fn empty_workbook() -> std::result::Result<Workbook, XlsxError> {
+    let mut book = Workbook::new();
+    book.set_properties(
+        &DocProperties::new().set_author("filmfit").set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+    );
+    Ok(book)
 }
 
 /// An apostrophe keeps a spreadsheet from running text as a formula. A number or a lone sign needs none.

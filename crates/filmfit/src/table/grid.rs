@@ -2,6 +2,7 @@
 
 use crate::error::require;
 use crate::{Result, limits};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// Titles, headers and footnotes that may stand beside the most rows of data.
@@ -48,6 +49,12 @@ pub(super) struct Grid {
     rows: Vec<RowStart>,
 }
 
+/// The first column of a merged area, and its rows from 1.
+pub(super) struct Merge {
+    pub column: usize,
+    pub rows: RangeInclusive<u32>,
+}
+
 /// One row that has something in it.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
@@ -67,6 +74,8 @@ impl Grid {
         if text.is_empty() {
             return Ok(());
         }
+        let last = self.rows.last().zip(self.entries.last()).map(|(row, entry)| (row.number, entry.column.into()));
+        require!(last < Some((row, column)), "it is damaged: its cells are out of order in row {row}");
         if self.rows.last().is_none_or(|last| last.number != row) {
             require!(
                 self.rows.len() < limits::ROWS + SPARE_ROWS,
@@ -79,7 +88,14 @@ impl Grid {
         require!(self.entries.len() < limits::CELLS, "it has more than the limit of {} cells", limits::CELLS);
         let start = self.text.len() as u32;
         crate::files::check_size("its text", (self.text.len() + text.len()) as u64)?;
-        self.text.push_str(text);
+        if text.is_ascii() && !text.contains(['\t', '\n', '\r']) && !text.contains("  ") {
+            self.text.push_str(text);
+        } else {
+            // What looks the same reads the same: any run of spaces is one, and a number may be typed full-width.
+            let is_wide_number = text.chars().all(|c| c.is_ascii() || ('＋'..='９').contains(&c));
+            let text = if is_wide_number { super::units::comparable(text) } else { text.to_owned() };
+            self.text.push_str(&itertools::join(text.split_whitespace(), " "));
+        }
         self.entries.push(Entry { start, end: self.text.len() as u32, column: column as u16, stored: cell.stored });
         Ok(())
     }
@@ -89,6 +105,28 @@ impl Grid {
         if let Some(last) = self.rows.last_mut().filter(|last| last.number == row) {
             last.fields = fields as u32;
         }
+    }
+
+    /// A cell that is merged down a column applies to every row of the merge.
+    pub fn filled_down(self, mut merges: Vec<Merge>) -> Result<Self> {
+        merges.retain(|merge| merge.rows.start() < merge.rows.end());
+        if merges.is_empty() {
+            return Ok(self);
+        }
+        merges.sort_by_key(|merge| *merge.rows.start());
+        let (mut filled, mut merges, mut open) = (Self::default(), merges.into_iter().peekable(), BTreeMap::new());
+        for row in self.rows() {
+            open.retain(|_, (last, _)| *last >= row.number);
+            while let Some(Merge { column, rows }) = merges.next_if(|merge| *merge.rows.start() <= row.number) {
+                if *rows.start() == row.number && row.get(column) != Cell::EMPTY {
+                    open.insert(column, (*rows.end(), row.get(column)));
+                }
+            }
+            let cells: BTreeMap<_, _> =
+                row.cells().chain(open.iter().map(|(&column, &(_, cell))| (column, cell))).collect();
+            cells.into_iter().try_for_each(|(column, cell)| filled.push(row.number, column, cell))?;
+        }
+        Ok(filled)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {

@@ -77,16 +77,24 @@ impl Body {
             .cells()
             .filter(|&(column, cell)| self.is_numeric(column) && header.get(column) != cell)
             .map(|(_, cell)| cell);
-        let (mut units, mut others) = (0, 0);
+        // A lone letter may be a unit or a name, so it counts only if nothing speaks against it.
+        let (mut units, mut letters, mut others) = (0, 0, 0);
         for cell in own.filter(|cell| cell.text != "1") {
             match meaning(cell) {
-                _ if is_unit(cell.text) || unbracketed(cell.text).is_some() => units += 1,
+                _ if unbracketed(cell.text).is_some() => units += 1,
+                _ if is_unit(cell.text)
+                    && cell.text.bytes().all(|b| b.is_ascii_alphabetic())
+                    && cell.text.len() == 1 =>
+                {
+                    letters += 1
+                }
+                _ if is_unit(cell.text) && !cell.text.contains(" (") => units += 1,
                 Meaning::Number { .. } => return false,
                 Meaning::Text => others += 1,
                 _ => {}
             }
         }
-        units > 0 && units >= others
+        if units > 0 { units + letters >= others } else { letters > 0 && others == 0 }
     }
 
     /// The row with the most words above numbers, before the data is under way. Of equals, the

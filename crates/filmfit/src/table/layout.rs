@@ -152,7 +152,7 @@ fn check_fields(row: Row, header: Row, delimiter: char) -> Result<()> {
     if let Some((column, cell)) = row.cells().find(|(column, _)| *column >= header.fields) {
         require!(
             cell.text.starts_with('#'),
-            "row {} has more cells than the header: {}{} is \"{}\"; put quotes around any cell that holds \"{delimiter}\", or name the table's cells with --cells",
+            "row {} has more cells than the header: {}{} is \"{}\"; put quotes around any cell that holds \"{delimiter}\", or name the table's cells with --cells or what separates them with --delimiter",
             row.number,
             letters(column),
             row.number,
@@ -172,7 +172,7 @@ fn check_fields(row: Row, header: Row, delimiter: char) -> Result<()> {
 /// A column without a name is kept under its letter if most runs fill it; otherwise it is a margin.
 fn name_columns(header: Row, runs: &[Row], skipped: &mut Vec<Skipped>) -> Vec<(usize, String)> {
     let mut names: BTreeMap<usize, String> =
-        header.cells().map(|(column, cell)| (column, cell.text.split_whitespace().join(" "))).collect();
+        header.cells().map(|(column, cell)| (column, cell.text.to_owned())).collect();
     if let Some(first) = names.values_mut().next().filter(|name| name.starts_with("# ") && !name.starts_with("# of")) {
         first.drain(..2);
     }

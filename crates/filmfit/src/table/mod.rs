@@ -6,13 +6,17 @@ mod delimited;
 mod frame;
 mod grid;
 mod header;
+mod inspection;
 mod layout;
 pub(crate) mod names;
+mod sheets;
 mod units;
 mod values;
+mod workbook;
 
 pub use column::{Column, ColumnKind};
 pub use frame::{Frame, Values};
+pub use inspection::{ColumnInspection, Inspection, OddCell};
 pub use names::without_unit;
 
 use crate::error::{input, require};
@@ -98,6 +102,8 @@ pub struct Skipped {
 pub struct Table {
     /// Where it came from.
     pub source: Source,
+    /// All the sheets of its workbook.
+    pub sheets: Vec<String>,
     /// How its text was written.
     pub dialect: Dialect,
     /// The sheet's row that names the columns, from 1.
@@ -130,6 +136,10 @@ impl Table {
     pub fn from_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
         files::check_size(name, bytes.len() as u64)?;
         let read = || {
+            if workbook::is_workbook(bytes) {
+                return sheets::choose(&workbook::read(bytes)?, options);
+            }
+            require!(options.sheet.is_none(), "it is text, and has no sheets");
             let (grid, dialect) = delimited::read(bytes, options)?;
             Self::from_grid(&grid, dialect, options)
         };
@@ -171,6 +181,7 @@ impl Table {
         dialect.decimal_comma = settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
         Ok(Self {
             source: Source::default(),
+            sheets: Vec::new(),
             dialect,
             header_row: layout.header.number,
             units_row: layout.units.map(|row| row.number),
@@ -210,7 +221,11 @@ impl Table {
             found[0].name,
             listing(found.iter().map(|column| format!("\"{}\"", self.unique_name(column))))
         );
-        let at = names::find(&names, name, "column").map_err(|error| input!("{}: {error}", self.source.title()))?;
+        let legacy = self.dialect.encoding.filter(|encoding| !encoding.starts_with("UTF"));
+        let hint = legacy
+            .map(|encoding| format!(". The text was read as {encoding}; if the names look wrong, add --encoding"));
+        let at = names::find(&names, name, "column")
+            .map_err(|error| input!("{}: {error}{}", self.source.title(), hint.unwrap_or_default()))?;
         Ok(&self.columns[at])
     }
 

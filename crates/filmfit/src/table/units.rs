@@ -39,9 +39,13 @@ pub(super) fn split_header(header: &str) -> (&str, Option<&str>) {
     let trimmed = |end: usize| header[..end].trim_end_matches([' ', '_']);
     let brackets = header.char_indices().rev().filter(|&(at, c)| at > 0 && "([（".contains(c));
     let balanced = |inner: &str| inner.matches('(').count() == inner.matches(')').count();
+    let is_rate = |inner: &str| inner.split_once('/').is_some_and(|(amount, _)| amount.len() > 1 && is_unit(amount));
     for (at, open) in brackets {
         if let Some(inner) = unbracketed(&header[at..]).filter(|inner| balanced(inner)) {
-            return (trimmed(at), (is_unit(inner) || (open == '[' && !matches!(inner, "" | "-"))).then_some(inner));
+            return (
+                trimmed(at),
+                (is_unit(inner) || is_rate(inner) || (open == '[' && !matches!(inner, "" | "-"))).then_some(inner),
+            );
         }
     }
     // A bare slash is more often a ratio, as in C/N, unless a longer symbol follows it.

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use std::collections::HashMap;
 
 /// A column read as labels.
+#[derive(Clone, Debug)]
 pub(crate) struct Labels {
     /// In order of first appearance.
     pub levels: Vec<String>,

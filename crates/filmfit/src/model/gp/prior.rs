@@ -30,26 +30,26 @@ impl Prior {
         let (&[trend, length, own, curvature, amplitude, noise, shared, power], each) =
             z.split_first_chunk::<SHARED>().expect("z has its dimensions");
         let transform =
-            self.shift.map_or(BoxCox::NONE, |shift| BoxCox { power: (0.9 + 0.8 * power).clamp(0.0, 1.0), shift });
+            self.shift.map_or(BoxCox::NONE, |shift| BoxCox { power: (0.7 + 0.8 * power).clamp(0.0, 1.0), shift });
         // Each term is divided among the factors, so that their sum does not grow with their number.
         let share = -0.5 * (self.factors as f64).ln();
         let terms = |&[z_trend, z_length, z_own, z_rate, z_curvature, z_bend, z_activity]: &[f64; EACH]| {
             // A factor that matters in one term is likelier to matter in the others.
-            let weight = share + 0.45 * z_activity;
+            let weight = share + 0.15 * z_activity;
             FactorTerms {
                 // A response that wants a logarithm often wants one of its factors too.
-                bend: bend(z_bend + 0.3 + 0.25 * (1.0 - transform.power)),
-                trend: (2.0 * (weight + 0.0 + 0.7 * trend + 0.5 * z_trend)).exp(),
-                relevance: (2.0 * (weight + 0.4 - 0.35 * length - 1.0 * z_length)).exp(),
+                bend: bend(z_bend + 0.5 + 0.45 * (1.0 - transform.power)),
+                trend: (2.0 * (weight - 0.2 + 0.7 * trend + 0.45 * z_trend)).exp(),
+                relevance: (2.0 * (weight + 0.2 - 0.5 * length - 0.9 * z_length)).exp(),
                 curvature: (weight + share - 2.5 + 1.2 * curvature + 0.5 * z_curvature).exp(),
-                own: (2.0 * (weight - 0.75 + 0.8 * own + 1.0 * z_own)).exp(),
-                own_rate: (0.1 - 0.9 * z_rate).exp(),
+                own: (2.0 * (weight - 1.0 + 0.8 * own + 0.75 * z_own)).exp(),
+                own_rate: (0.4 - 0.5 * z_rate).exp(),
             }
         };
         Draw {
             family: self.family,
-            amplitude: (2.0 * (-0.7 + amplitude)).exp(),
-            noise: (2.0 * (-1.85 + 1.3 * noise)).exp(),
+            amplitude: (2.0 * (-0.3 + amplitude)).exp(),
+            noise: (2.0 * (-1.6 + noise)).exp(),
             shared: 1.0 / (1.0 + (-1.7 * shared).exp()),
             transform,
             factors: each.as_chunks().0.iter().map(terms).collect(),
@@ -59,8 +59,7 @@ impl Prior {
 
 /// Exactly straight for |z| < ½, so that a line can be a line; beyond that, ever more like a logarithm.
 fn bend(z: f64) -> f64 {
-    let strength = if z > 0.0 { 1.2 } else { 0.8 };
-    (strength * (z.abs() - 0.5)).clamp(0.0, 9.0).exp_m1().copysign(z)
+    (1.5 * (z.abs() - 0.5)).clamp(0.0, 9.0).exp_m1().copysign(z)
 }
 
 /// Runs that failed, at or near zero, would lie far out in a logarithm and win it the likelihood.

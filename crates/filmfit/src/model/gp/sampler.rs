@@ -22,8 +22,10 @@ pub(super) struct Slice<'a> {
     pub z: Vec<f64>,
     /// The log likelihood at `z`; `None` until it is known for the present runs.
     pub likelihood: Option<f64>,
-    steps_left: usize,
+    /// The likelihoods that it will still ask for.
+    budget: usize,
     warming: bool,
+    steps: usize,
     /// The first bracket's width for each kind of move.
     widths: [f64; MOVES.len()],
     /// The coordinates that this step moves, each with the other axis of its ellipse.
@@ -43,7 +45,8 @@ impl<'a> Slice<'a> {
             prior,
             chance,
             likelihood: None,
-            steps_left: 0,
+            budget: 0,
+            steps: 0,
             warming: true,
             widths: [3.0; MOVES.len()],
             moving: Vec::new(),
@@ -57,9 +60,10 @@ impl<'a> Slice<'a> {
         }
     }
 
-    /// Asks for `steps` more steps.
-    pub fn plan(&mut self, steps: usize, warming: bool) {
-        (self.steps_left, self.warming) = (steps, warming);
+    /// Asks for `budget` more likelihoods, so that no lane waits for another. A step that is
+    /// unfinished by then is dropped.
+    pub fn plan(&mut self, budget: usize, warming: bool) {
+        (self.budget, self.warming) = (budget, warming);
         match self.likelihood {
             Some(likelihood) => self.begin_step(likelihood),
             None => self.proposal = self.prior.draw(&self.z),
@@ -67,7 +71,7 @@ impl<'a> Slice<'a> {
     }
 
     fn begin_step(&mut self, likelihood: f64) {
-        let kind = self.steps_left % MOVES.len();
+        let kind = self.steps % MOVES.len();
         self.moving.clear();
         for at in 0..self.z.len() {
             if self.chance.random_bool(MOVES[kind]) {
@@ -90,10 +94,10 @@ impl<'a> Slice<'a> {
 
     fn end_step(&mut self) {
         if self.warming {
-            let width = &mut self.widths[self.steps_left % MOVES.len()];
+            let width = &mut self.widths[self.steps % MOVES.len()];
             *width = (*width * (0.25 * (1.0 - f64::from(self.shrinks))).exp()).clamp(0.02, TAU);
         }
-        self.steps_left -= 1;
+        self.steps += 1;
     }
 }
 
@@ -103,6 +107,7 @@ impl Chain for Slice<'_> {
     }
 
     fn answer(&mut self, answer: f64) {
+        self.budget -= 1;
         // A covariance that cannot be factored is an impossible draw; fitting fails if all chains end on one.
         let answer = if answer.is_finite() { answer } else { f64::NEG_INFINITY };
         let likelihood = match self.likelihood {
@@ -123,12 +128,10 @@ impl Chain for Slice<'_> {
             }
         };
         self.likelihood = Some(likelihood);
-        if self.steps_left > 0 {
-            self.begin_step(likelihood);
-        }
+        self.begin_step(likelihood);
     }
 
     fn is_done(&self) -> bool {
-        self.steps_left == 0 && self.likelihood.is_some()
+        self.budget == 0
     }
 }

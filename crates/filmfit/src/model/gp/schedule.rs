@@ -5,25 +5,31 @@
 
 use super::axes::Replicated;
 use super::prior::Prior;
+use super::sampler::Slice;
 use crate::Progress;
-use crate::numbers::chance;
+use crate::numbers::{chance, mean};
 use filmfit_lanes::process::{Chain, Draw, Runs, run_chains};
 use itertools::Itertools;
 
 const CHAINS: usize = 8;
-/// Steps between looks for a chain that is stuck.
-const STRETCH: usize = 12;
+/// Likelihoods between looks for a chain that is stuck.
+const STRETCH: usize = 24;
 /// A chain this far below a leading one in log likelihood is stuck, and goes on from that one's place.
 const STUCK: f64 = 8.0;
-/// Draws from each chain, and the steps before each.
+/// Up to this many recipes, all of them serve from the start, and warm-up goes on for some more
+/// stretches while the mean log likelihood has risen by CLIMBING in the last two.
+const FEW: usize = 64;
+const MOST_EXTRA: usize = 6;
+const CLIMBING: f64 = 1.5;
+/// Draws from each chain, and the likelihoods before each.
 const DRAWS: usize = 2;
-const SPACING: usize = 9;
+const SPACING: usize = 16;
 
 /// The recipes for each stretch of warm-up; the last also gives the draws.
 fn ladder(recipes: usize, factors: usize) -> Vec<usize> {
     let rungs = match recipes {
-        ..=64 => vec![(recipes, 5)],
-        65..=400 => vec![(56, 8), (recipes.min(112), 1), (recipes.min(176), 1)],
+        ..=FEW => vec![(recipes, 4)],
+        _ if recipes <= 400 => vec![(56, 8), (recipes.min(112), 1), (recipes.min(176), 1)],
         _ => vec![(56, 8), (128, 8), (256, 8), (recipes.min(512), 4)],
     };
     // More factors have more hyperparameters to settle.
@@ -35,23 +41,34 @@ fn ladder(recipes: usize, factors: usize) -> Vec<usize> {
 pub(super) fn sample(prior: &Prior, all: &Replicated, seed: u64, progress: &dyn Progress) -> Vec<(Draw, f64)> {
     let mut chains =
         (0..CHAINS).map(|chain| Slice::new(prior, chance(seed, [prior.family as usize, chain]))).collect_vec();
-    let advance = |chains: &mut [Slice], runs: &Runs, steps: usize, warming: bool| {
-        chains.iter_mut().for_each(|chain| chain.plan(steps, warming));
+    let advance = |chains: &mut [Slice], runs: &Runs, budget: usize, warming: bool| {
+        chains.iter_mut().for_each(|chain| chain.plan(budget, warming));
         run_chains(runs, &mut chains.iter_mut().map(|chain| chain as &mut dyn Chain).collect_vec(), &|| {
             progress.cancelled()
         });
     };
+    let warm = |chains: &mut [Slice], runs: &Runs| {
+        advance(chains, runs, STRETCH, true);
+        free_stuck(chains);
+        mean(&chains.iter().filter_map(|chain| chain.likelihood).collect_vec())
+    };
     let ladder = ladder(all.recipes.len(), prior.factors);
-    let mut runs = all.runs(ladder[0]);
+    let (mut runs, mut climb) = (all.runs(ladder[0]), Vec::new());
     for (done, &size) in ladder.iter().enumerate() {
         if size != runs.counts.len() {
             runs = all.runs(size);
             chains.iter_mut().for_each(|chain| chain.likelihood = None);
         }
-        advance(&mut chains, &runs, STRETCH, true);
-        free_stuck(&mut chains);
+        climb.push(warm(&mut chains, &runs));
         let cost = |sizes: &[usize]| sizes.iter().map(|&size| (size as u64).pow(3)).sum::<u64>();
         progress.advance("Sampling", cost(&ladder[..=done]), 3 * cost(&ladder));
+    }
+    // Runs with little noise have a narrow posterior, which the chains reach late.
+    for _ in 0..if all.recipes.len() <= FEW { MOST_EXTRA } else { 0 } {
+        if climb[climb.len() - 1] - climb[climb.len() - 3] < CLIMBING {
+            break;
+        }
+        climb.push(warm(&mut chains, &runs));
     }
     let mut draws = Vec::new();
     for _ in 0..DRAWS {

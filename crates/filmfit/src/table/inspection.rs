@@ -1,0 +1,167 @@
+//! How a table was read, cell by cell.
+
+use super::grid::letters;
+use super::values::explain;
+use super::{Column, ColumnKind, Dialect, Skipped, Table};
+use crate::Result;
+use crate::json::Items;
+use crate::numbers::range;
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+
+/// Odd cells listed for one column; the rest are counted.
+const MOST_ODD_CELLS: usize = 100;
+
+/// A cell that is not a plain value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct OddCell {
+    /// Its address, such as `C5`.
+    pub cell: String,
+    /// Its run, from 0.
+    pub run: usize,
+    /// What it says.
+    pub text: String,
+    /// What was made of it, or what to do.
+    pub meaning: String,
+    /// Whether it stops a command that uses the column.
+    pub is_fault: bool,
+}
+
+/// One column, as it was read.
+#[derive(Clone, Debug, Serialize)]
+pub struct ColumnInspection<'a> {
+    /// Its header.
+    pub name: &'a str,
+    /// Its letter in the sheet.
+    pub letter: String,
+    /// Its unit.
+    pub unit: Option<&'a str>,
+    /// What it holds.
+    pub kind: ColumnKind,
+    /// The cells that have a value.
+    pub filled: usize,
+    /// The least and greatest number, in a column of numbers.
+    pub range: Option<(f64, f64)>,
+    /// The labels, in a category.
+    pub levels: Vec<String>,
+    /// The first of its odd cells.
+    pub odd_cells: Vec<OddCell>,
+    /// How many there are in all.
+    pub odd_count: usize,
+    /// Why its labels cannot be used as they are.
+    pub fault: Option<String>,
+    values: CellValues<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<f64>,
+}
+
+/// Numbers where the column has them, text for labels and faults, and null for gaps.
+#[derive(Clone, Debug)]
+struct CellValues<'a> {
+    column: &'a Column,
+    /// For a category, each run's code.
+    labels: Option<super::values::Labels>,
+    is_numeric: bool,
+}
+
+impl Serialize for CellValues<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let Self { column, labels, is_numeric } = self;
+        let value = |run: usize| match labels {
+            Some(labels) => Some(labels.codes[run])
+                .filter(|code| !code.is_nan())
+                .map(|code| labels.levels[code as usize].as_str())
+                .into(),
+            None if *is_numeric && column.faults.binary_search_by_key(&run, |fault| fault.0).is_err() => {
+                column.numbers[run].into()
+            }
+            None => serde_json::Value::from(Some(column.text(run)).filter(|text| !text.is_empty())),
+        };
+        Items((0..column.numbers.len()).map(value)).serialize(to)
+    }
+}
+
+/// What `inspect` shows.
+#[derive(Clone, Debug, Serialize)]
+pub struct Inspection<'a> {
+    /// The workbook's sheet.
+    pub sheet: Option<&'a str>,
+    /// All its sheets.
+    pub sheets: &'a [String],
+    /// How its text was written.
+    #[serde(flatten)]
+    pub dialect: &'a Dialect,
+    /// The sheet's row that names the columns.
+    pub header_row: u32,
+    /// The sheet's row of units.
+    pub units_row: Option<u32>,
+    /// The number of runs.
+    pub rows: usize,
+    /// The sheet's row of each run.
+    pub row_numbers: &'a [u32],
+    /// From left to right.
+    pub columns: Vec<ColumnInspection<'a>>,
+    /// What was left out.
+    pub skipped: &'a [Skipped],
+}
+
+impl Table {
+    /// How the table was read. The numbers in the `categorical` columns are shown as labels.
+    pub fn inspect(&self, categorical: &[String]) -> Result<Inspection<'_>> {
+        let labelled = self.select(categorical)?.iter().map(|column| column.place).collect_vec();
+        Ok(Inspection {
+            sheet: self.source.sheet.as_deref(),
+            sheets: &self.sheets,
+            dialect: &self.dialect,
+            header_row: self.header_row,
+            units_row: self.units_row,
+            rows: self.rows.len(),
+            row_numbers: &self.rows,
+            columns: self
+                .columns
+                .iter()
+                .map(|column| self.inspect_column(column, labelled.contains(&column.place)))
+                .collect(),
+            skipped: &self.skipped,
+        })
+    }
+
+    fn inspect_column<'a>(&self, column: &'a Column, labelled: bool) -> ColumnInspection<'a> {
+        let kind = if labelled { ColumnKind::Category } else { column.kind };
+        let is_numeric = !labelled && self.holds_numbers(column);
+        let (labels, fault) = match (kind == ColumnKind::Category).then(|| self.labels(column)) {
+            Some(Err(error)) => (None, Some(error.to_string())),
+            labels => (labels.and_then(Result::ok), None),
+        };
+        let faults = if is_numeric { &column.faults[..] } else { &[] };
+        let odd = |run: usize, meaning: String, is_fault| OddCell {
+            cell: self.address(column, run),
+            run,
+            text: column.text(run).into(),
+            meaning,
+            is_fault,
+        };
+        let gaps = self.marked_gaps(column).filter(|_| is_numeric).collect_vec();
+        let odd_cells = (faults.iter().map(|(run, fault)| odd(*run, explain(column, *run, fault), true)))
+            .chain(column.failed.iter().map(|&run| odd(run, "marks a failed run".to_owned(), false)))
+            .chain(gaps.iter().map(|&run| odd(run, "is read as not measured".to_owned(), false)));
+        ColumnInspection {
+            name: &column.name,
+            letter: letters(column.place),
+            unit: column.unit.as_deref(),
+            kind,
+            filled: match &labels {
+                Some(labels) => labels.codes.iter().filter(|code| !code.is_nan()).count(),
+                None if is_numeric => column.numbers.iter().filter(|value| !value.is_nan()).count(),
+                None => column.texts().filter(|text| !text.is_empty()).count(),
+            },
+            range: Some(range(column.numbers.iter().copied())).filter(|(low, high)| is_numeric && low <= high),
+            levels: labels.as_ref().map(|labels| labels.levels.clone()).unwrap_or_default(),
+            odd_cells: odd_cells.take(MOST_ODD_CELLS).collect(),
+            odd_count: faults.len() + column.failed.len() + gaps.len(),
+            fault,
+            values: CellValues { column, labels, is_numeric },
+            errors: if column.errors.is_empty() { Vec::new() } else { column.measurement_errors() },
+        }
+    }
+}
