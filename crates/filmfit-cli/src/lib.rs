@@ -3,6 +3,7 @@
 
 mod commands;
 mod flags;
+mod outputs;
 mod terminal;
 
 use clap::Parser;

@@ -2,3 +2,12 @@
 #![warn(missing_docs)]
 
 pub mod text;
+
+mod figure;
+
+mod plots;
+
+mod html;
+
+pub use figure::Figure;
+pub use html::Report;

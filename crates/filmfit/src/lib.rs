@@ -26,7 +26,7 @@ pub mod examples;
 
 pub use dataset::{Dataset, Selection};
 pub use error::{Error, Result};
-pub use files::Destination;
+pub use files::{Destination, make_folder};
 pub use fit::{FitSettings, Model, Points, fit};
 pub use model::{Kind, SearchSettings, WidthRule};
 pub use progress::{Progress, Silent};

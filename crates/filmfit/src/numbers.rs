@@ -32,7 +32,7 @@ pub(crate) fn varies((low, high): (f64, f64)) -> bool {
 }
 
 /// Hazen's quantile, which MATLAB uses: the i-th of n sorted values stands at (i − ½) / n.
-pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
+pub fn quantile(values: &[f64], share: f64) -> f64 {
     let sorted = values.iter().copied().sorted_by(f64::total_cmp).collect_vec();
     let place = (share * sorted.len() as f64 - 0.5).clamp(0.0, (sorted.len() - 1) as f64);
     let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);

@@ -43,8 +43,7 @@ fn parse(words: &[String]) -> Result<Command> {
 
 impl Demo {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        std::fs::create_dir_all(&self.dir)
-            .map_err(|error| Error::System(format!("cannot make {}: {error}", self.dir.display())))?;
+        filmfit::make_folder(&self.dir)?;
         let paths: Vec<PathBuf> =
             examples::ALL.iter().map(|example| write(example, &self.dir)).collect::<Result<_>>()?;
         let studies: Vec<_> = examples::ALL
@@ -52,10 +51,12 @@ impl Demo {
             .zip(&paths)
             .map(|(example, path)| words("study", example, path, example.study_flags))
             .collect();
-        let model_path = Destination::default(self.dir.join("annealing-model.json"), &[])?.path().display().to_string();
-        let fit = words("fit", &examples::ANNEALING, &paths[0], &["-o", &model_path]);
-        let typed = [command_line(&studies[0]), command_line(&fit)];
-        let (Command::Study(study), Command::Fit(fit)) = (parse(&studies[0])?, parse(&fit)?) else {
+        let beside = |name: &str| Destination::default(self.dir.join(name), &[]).map(|file| file.path().display().to_string());
+        let model_path = beside("annealing-model.json")?;
+        let study = words("study", &examples::ANNEALING, &paths[0], &["--report", &beside("annealing-study.html")?]);
+        let fit = words("fit", &examples::ANNEALING, &paths[0], &["-o", &model_path, "--report", &beside("annealing-fit.html")?]);
+        let typed = [command_line(&study), command_line(&fit)];
+        let (Command::Study(study), Command::Fit(fit)) = (parse(&study)?, parse(&fit)?) else {
             unreachable!("the words name these commands")
         };
         let (study, model) = (study.work(terminal, &typed[0])?, fit.work(terminal, &typed[1])?);

@@ -1,9 +1,10 @@
 //! `filmfit fit`.
 
 use crate::flags::{Columns, Reading, destination};
+use crate::outputs::Reporting;
 use crate::terminal::Terminal;
-use filmfit::{FitSettings, Kind, Model, Result, Selection};
-use filmfit_report::text;
+use filmfit::{Error, FitSettings, Kind, Model, Result, Selection};
+use filmfit_report::{Report, text};
 use std::path::PathBuf;
 
 /// Fit a model of each response, say how far to trust it, and save it
@@ -32,12 +33,11 @@ pub struct Fit {
     /// Compare all five kinds above 300 recipes too
     #[arg(long, conflicts_with = "no_validate")]
     compare_all: bool,
-    /// Write no report
-    #[arg(long)]
-    no_report: bool,
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = filmfit::DEFAULT_SEED)]
     seed: u64,
+    #[command(flatten)]
+    reporting: Reporting,
     #[command(flatten)]
     reading: Reading,
 }
@@ -51,6 +51,10 @@ impl Fit {
     pub fn work(self, terminal: &Terminal, typed: &str) -> Result<Model> {
         let (table, selection) = self.columns.read(&self.reading, typed)?;
         let file = destination(self.output.as_deref(), &self.columns.table, "-model.json")?;
+        let outputs = self.reporting.plan(&self.columns.table, "-fit.html")?;
+        if outputs.report.as_ref().is_some_and(|report| report.is_same_file(&file)) {
+            return Err(Error::Input("the model and the report cannot be one file".to_owned()));
+        }
         let selection = Selection { group: self.group, bounds: self.bounds, ..selection };
         let settings = FitSettings {
             model: self.model,
@@ -60,6 +64,7 @@ impl Fit {
         };
         let model = filmfit::fit(&table, &selection, &settings, terminal)?;
         terminal.save(&file, &model.to_json(), "the model")?;
+        outputs.write(terminal, &table.dialect, || Report::of_fit(&model, typed))?;
         Ok(model)
     }
 }

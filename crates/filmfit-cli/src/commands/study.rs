@@ -1,10 +1,11 @@
 //! `filmfit study`.
 
 use crate::flags::{Columns, Reading, whole_range};
+use crate::outputs::Reporting;
 use crate::terminal::Terminal;
 use filmfit::study::HoldOut;
 use filmfit::{Result, SearchSettings, StudySettings, WidthRule};
-use filmfit_report::text;
+use filmfit_report::{Report, text};
 use std::ops::RangeInclusive;
 
 /// Run the paper's procedure: networks of 1 to 4 hidden layers, beside a line and an SVR
@@ -31,11 +32,10 @@ pub struct Study {
     /// The seed of the splits and the starting weights
     #[arg(long, value_name = "N", default_value_t = filmfit::DEFAULT_SEED)]
     seed: u64,
-    /// Write no report
-    #[arg(long)]
-    no_report: bool,
     #[command(flatten)]
     search: Search,
+    #[command(flatten)]
+    reporting: Reporting,
     #[command(flatten)]
     reading: Reading,
 }
@@ -74,6 +74,7 @@ impl Study {
 
     pub fn work(self, terminal: &Terminal, typed: &str) -> Result<filmfit::study::Study> {
         let (table, selection) = self.columns.read(&self.reading, typed)?;
+        let outputs = self.reporting.plan(&self.columns.table, "-study.html")?;
         let Search { depths, widths, width_rule, restarts, epochs, loss_goal, patience } = self.search;
         let width_rule = width_rule.map(|rule| if rule == "cap" { WidthRule::Cap } else { WidthRule::Total });
         let search = SearchSettings { depths, widths, width_rule, restarts, epochs, loss_goal, patience };
@@ -87,6 +88,8 @@ impl Study {
             correlate,
             seed,
         };
-        filmfit::study(&table, &selection, &settings, terminal)
+        let study = filmfit::study(&table, &selection, &settings, terminal)?;
+        outputs.write(terminal, &table.dialect, || Ok(Report::of_study(&study, typed)))?;
+        Ok(study)
     }
 }

@@ -77,7 +77,7 @@ impl Factor {
     }
 
     /// Values of this factor as a column of results.
-    pub(crate) fn column(&self, values: impl Iterator<Item = f64>) -> Values {
+    pub fn column(&self, values: impl Iterator<Item = f64>) -> Values {
         if self.levels.is_some() {
             Values::Texts(values.map(|code| self.show(code)).collect())
         } else {

@@ -62,6 +62,8 @@ pub struct Source {
     pub sheet: Option<String>,
     /// The SHA-256 of the file's bytes, in hexadecimal.
     pub sha256: Option<String>,
+    /// Whether a comment starts with `# Synthetic`, as in the examples.
+    pub synthetic: bool,
 }
 
 impl Source {
@@ -180,7 +182,7 @@ impl Table {
         let mut columns: Vec<Column> = layout.columns.par_iter().map(read).collect();
         dialect.decimal_comma = settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
         Ok(Self {
-            source: Source::default(),
+            source: Source { synthetic: layout.skipped.iter().any(|skipped| skipped.text.starts_with("# Synthetic")), ..Source::default() },
             sheets: Vec::new(),
             dialect,
             header_row: layout.header.number,
