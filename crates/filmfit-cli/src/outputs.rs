@@ -45,12 +45,25 @@ impl Outputs<'_> {
         }
         let report = make()?;
         self.report.iter().try_for_each(|file| terminal.save(file, report.html.as_bytes(), "the report"))?;
-        self.figures.iter().try_for_each(|folder| save_figures(terminal, &report.figures, folder, dialect, &[self.input]))
+        self.figures
+            .iter()
+            .try_for_each(|folder| save_figures(terminal, &report.figures, folder, dialect, &[self.input]))
     }
 }
 
-pub fn save_figures(terminal: &Terminal, figures: &[Figure], folder: &Path, dialect: &Dialect, inputs: &[&Path]) -> Result<()> {
-    let save = |figure: &Figure| figure.files(dialect)?.iter().try_for_each(|(name, bytes)| Destination::chosen(folder.join(name), inputs)?.save(bytes));
+pub fn save_figures(
+    terminal: &Terminal,
+    figures: &[Figure],
+    folder: &Path,
+    dialect: &Dialect,
+    inputs: &[&Path],
+) -> Result<()> {
+    let save = |figure: &Figure| {
+        figure
+            .files(dialect)?
+            .iter()
+            .try_for_each(|(name, bytes)| Destination::chosen(folder.join(name), inputs)?.save(bytes))
+    };
     figures.par_iter().try_for_each(save)?;
     terminal.later(format!("Saved {} to {}", counted(figures.len(), "figure"), folder.display()));
     Ok(())

@@ -35,7 +35,8 @@ pub(crate) fn check_size(name: &str, bytes: u64) -> Result<()> {
 
 /// Makes a folder for results, with its parents, unless it exists.
 pub fn make_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Error::System(format!("cannot make the folder {}: {error}", folder.display())))
+    fs::create_dir_all(folder)
+        .map_err(|error| Error::System(format!("cannot make the folder {}: {error}", folder.display())))
 }
 
 /// A path that may be written. Make it before long work, so that a bad path is refused early.
@@ -76,7 +77,8 @@ impl Destination {
 
     /// Whether both would write one ordinary file.
     pub fn is_same_file(&self, other: &Self) -> bool {
-        (!self.0.exists() || self.0.is_file()) && std::path::absolute(&self.0).ok() == std::path::absolute(&other.0).ok()
+        (!self.0.exists() || self.0.is_file())
+            && std::path::absolute(&self.0).ok() == std::path::absolute(&other.0).ok()
     }
 
     /// Writes the whole file or, on any fault, leaves the earlier one as it was.

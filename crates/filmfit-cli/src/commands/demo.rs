@@ -51,10 +51,16 @@ impl Demo {
             .zip(&paths)
             .map(|(example, path)| words("study", example, path, example.study_flags))
             .collect();
-        let beside = |name: &str| Destination::default(self.dir.join(name), &[]).map(|file| file.path().display().to_string());
+        let beside =
+            |name: &str| Destination::default(self.dir.join(name), &[]).map(|file| file.path().display().to_string());
         let model_path = beside("annealing-model.json")?;
         let study = words("study", &examples::ANNEALING, &paths[0], &["--report", &beside("annealing-study.html")?]);
-        let fit = words("fit", &examples::ANNEALING, &paths[0], &["-o", &model_path, "--report", &beside("annealing-fit.html")?]);
+        let fit = words(
+            "fit",
+            &examples::ANNEALING,
+            &paths[0],
+            &["-o", &model_path, "--report", &beside("annealing-fit.html")?],
+        );
         let typed = [command_line(&study), command_line(&fit)];
         let (Command::Study(study), Command::Fit(fit)) = (parse(&study)?, parse(&fit)?) else {
             unreachable!("the words name these commands")

@@ -14,7 +14,11 @@ pub(crate) struct Axis {
 /// 1, 2 or 5 times a power of ten: the least that is at least `least`.
 pub(crate) fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|&step| step >= least * (1.0 - 1e-9)).unwrap_or(power)
+    [1.0, 2.0, 5.0, 10.0]
+        .map(|digit| digit * power)
+        .into_iter()
+        .find(|&step| step >= least * (1.0 - 1e-9))
+        .unwrap_or(power)
 }
 
 impl Axis {
@@ -41,8 +45,15 @@ impl Axis {
             true => format!("{:.*}", decimals.max(0.0) as usize, value + 0.0),
             false => significant(value, 9),
         };
-        let values = ((ends.0 / step - 1e-9).ceil() as i64..=(ends.1 / step + 1e-9).floor() as i64).take(40).map(|index| index as f64 * step);
-        Self { title: title.into(), ends, ticks: values.map(|value| (value, label(value).replace('-', "−"))).collect(), is_labels: false }
+        let values = ((ends.0 / step - 1e-9).ceil() as i64..=(ends.1 / step + 1e-9).floor() as i64)
+            .take(40)
+            .map(|index| index as f64 * step);
+        Self {
+            title: title.into(),
+            ends,
+            ticks: values.map(|value| (value, label(value).replace('-', "−"))).collect(),
+            is_labels: false,
+        }
     }
 
     /// One label at each of 0, 1, 2, ….

@@ -32,9 +32,14 @@ pub(super) fn svg(plot: &Plot) -> String {
         plot.panels.iter().zip(&boxes).try_for_each(|(panel, place)| draw_panel(&canvas, panel, place))?;
         canvas.present()
     };
-    draw(SVGBackend::with_string(&mut drawing, (plot.width as u32, height as u32)).into_drawing_area()).expect("a string can be drawn on");
+    draw(SVGBackend::with_string(&mut drawing, (plot.width as u32, height as u32)).into_drawing_area())
+        .expect("a string can be drawn on");
     let (wide, high, body) = (plot.width, height, drawing.split_once('>').map_or("", |(_, body)| body));
-    let size = format!(r#"width="{}mm" height="{}mm" viewBox="0 0 {wide} {high}""#, f64::from(wide) / 20.0, f64::from(high) / 20.0);
+    let size = format!(
+        r#"width="{}mm" height="{}mm" viewBox="0 0 {wide} {high}""#,
+        f64::from(wide) / 20.0,
+        f64::from(high) / 20.0
+    );
     format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} stroke-linejoin="round">{body}"#)
 }
 
@@ -65,7 +70,11 @@ struct Placed {
 
 fn side_room(panel: &Panel) -> i32 {
     let labels = panel.y.ticks.iter().map(|(_, label)| width(label).min(LONGEST_LABEL)).max().unwrap_or(0);
-    if panel.frame == Framing::None { 0 } else { labels + 2 * TICK + if panel.y.title.is_empty() { 0 } else { LINE + 14 } }
+    if panel.frame == Framing::None {
+        0
+    } else {
+        labels + 2 * TICK + if panel.y.title.is_empty() { 0 } else { LINE + 14 }
+    }
 }
 
 fn place_panels(plot: &Plot, mut top: i32) -> (Vec<Placed>, i32) {
@@ -74,19 +83,34 @@ fn place_panels(plot: &Plot, mut top: i32) -> (Vec<Placed>, i32) {
     let charts = plot.panels.iter().filter(|panel| !is_bar(panel)).collect_vec();
     let side = charts.iter().map(|panel| side_room(panel)).max().unwrap_or(0);
     // The last label of an axis reaches past its end.
-    let overhang = charts.iter().filter(|panel| !panel.x.is_labels).filter_map(|panel| panel.x.ticks.last()).map(|(_, label)| width(label) / 2).max();
+    let overhang = charts
+        .iter()
+        .filter(|panel| !panel.x.is_labels)
+        .filter_map(|panel| panel.x.ticks.last())
+        .map(|(_, label)| width(label) / 2)
+        .max();
     let cell = (plot.width - 2 * MARGIN - bars.unwrap_or(0)) / (plot.columns - usize::from(bars.is_some())) as i32;
-    let inner = cell - side - overhang.unwrap_or(0).max(30);
+    let inner = cell - side - overhang.unwrap_or(0).max(if charts.len() > 1 { 60 } else { 30 });
     let (mut placed, is_lettered) = (Vec::new(), charts.len() > 1);
     for row in plot.panels.chunks(plot.columns) {
         top += if is_lettered || !row[0].title.is_empty() { LINE + 16 } else { TEXT / 2 };
         let height = if row[0].frame == Framing::Square { inner } else { plot.height };
-        let below = if row[0].frame == Framing::None { 0 } else { 2 * TICK + LINE + if row.iter().all(|panel| panel.x.title.is_empty()) { 0 } else { LINE } };
+        let below = if row[0].frame == Framing::None {
+            0
+        } else {
+            2 * TICK + LINE + if row.iter().all(|panel| panel.x.title.is_empty()) { 0 } else { LINE }
+        };
         for (panel, column) in row.iter().zip(0..) {
             let left = MARGIN + cell * column;
             let letter = char::from(b'a' + (placed.len() % 26) as u8);
             placed.push(match panel.frame {
-                Framing::ColourBar => Placed { corner: (left, top), size: (COLOUR_BAR, height), side: side_room(panel), below, title: String::new() },
+                Framing::ColourBar => Placed {
+                    corner: (left, top),
+                    size: (COLOUR_BAR, height),
+                    side: side_room(panel),
+                    below,
+                    title: String::new(),
+                },
                 _ => {
                     let title = if is_lettered { format!("({letter}) {}", panel.title) } else { panel.title.clone() };
                     Placed { corner: (left + side, top), size: (inner, height), side, below, title }
@@ -105,15 +129,23 @@ fn font(colour: &Colour) -> TextStyle<'_> {
 
 /// The axis with its text cut to the room there is. Numbers that would touch are thinned evenly.
 fn fitted_axis(axis: &Axis, length: i32, is_across: bool) -> Axis {
-    let mut axis = Axis { title: fitted(&axis.title, length + if is_across { 2 * TEXT } else { 4 * TEXT }), ..axis.clone() };
+    let mut axis =
+        Axis { title: fitted(&axis.title, length + if is_across { 2 * TEXT } else { 4 * TEXT }), ..axis.clone() };
     let spacing = match &axis.ticks[..] {
         [(first, _), (second, _), ..] => ((axis.share(*second) - axis.share(*first)).abs() * f64::from(length)) as i32,
         _ => length,
     };
     if axis.is_labels {
-        axis.ticks.iter_mut().for_each(|(_, label)| *label = fitted(label, if is_across { spacing - 8 } else { LONGEST_LABEL }));
+        axis.ticks
+            .iter_mut()
+            .for_each(|(_, label)| *label = fitted(label, if is_across { spacing - 8 } else { LONGEST_LABEL }));
     } else {
-        let needed = axis.ticks.iter().map(|(_, label)| if is_across { width(label) + TEXT / 2 } else { LINE }).max().unwrap_or(1);
+        let needed = axis
+            .ticks
+            .iter()
+            .map(|(_, label)| if is_across { width(label) + TEXT / 2 } else { LINE })
+            .max()
+            .unwrap_or(1);
         axis.ticks = axis.ticks.into_iter().step_by((needed as usize).div_ceil(spacing.max(1) as usize)).collect();
     }
     axis
@@ -133,21 +165,33 @@ fn draw_panel(canvas: &Canvas, panel: &Panel, placed: &Placed) -> Drawn {
     if panel.frame != Framing::None {
         let ink = INK.stroke_width(THIN);
         let mut mesh = chart.configure_mesh();
-        mesh.disable_mesh().set_all_tick_mark_size(TICK).axis_style(ink).label_style(font(&INK)).axis_desc_style(font(&INK));
+        mesh.disable_mesh()
+            .set_all_tick_mark_size(TICK)
+            .axis_style(ink)
+            .label_style(font(&INK))
+            .axis_desc_style(font(&INK));
         mesh.x_desc(&x.title).y_desc(&y.title).draw()?;
-        canvas.draw(&Rectangle::new([(left - 1, top), (left + wide, top + high)], ink))?;
+        let corners = [(left - 1, top), (left + wide, top), (left + wide, top + high), (left - 1, top + high)];
+        canvas.draw(&PathElement::new(corners.repeat(2)[..6].to_vec(), ink))?;
     }
     if !placed.title.is_empty() {
-        canvas.draw_text(&fitted(&placed.title, wide + 30), &font(&INK).pos(Pos::new(HPos::Left, VPos::Bottom)), (left, top - 10))?;
+        canvas.draw_text(
+            &fitted(&placed.title, wide + 30),
+            &font(&INK).pos(Pos::new(HPos::Left, VPos::Bottom)),
+            (left, top - 10),
+        )?;
     }
     Ok(())
 }
 
 fn draw_mark(canvas: &Canvas, mark: &Mark, place: &dyn Fn(&(f64, f64)) -> Place, room: i32) -> Drawn {
-    let places = |points: &[(f64, f64)]| points.iter().filter(|(x, y)| x.is_finite() && y.is_finite()).map(place).collect_vec();
+    let places =
+        |points: &[(f64, f64)]| points.iter().filter(|(x, y)| x.is_finite() && y.is_finite()).map(place).collect_vec();
     match mark {
         Mark::Line(points, style) => draw_line(canvas, places(points), style, THICK),
-        Mark::Segments(segments, style) => segments.iter().try_for_each(|ends| draw_line(canvas, places(ends), style, THIN)),
+        Mark::Segments(segments, style) => {
+            segments.iter().try_for_each(|ends| draw_line(canvas, places(ends), style, THIN))
+        }
         Mark::Points(points, style) => {
             let radius = if points.len() > 80 { MARKER * 2 / 3 } else { MARKER };
             places(points).into_iter().unique().try_for_each(|at| draw_marker(canvas, at, style, radius))
@@ -208,8 +252,16 @@ fn draw_key(canvas: &Canvas, key: &Key, (x, y): Place) -> Drawn {
     match key.symbol {
         Symbol::Marker => draw_marker(canvas, (x + 90, y), &key.style, MARKER)?,
         Symbol::Both => draw_marker(canvas, (x + 55, y), &key.style, MARKER)?,
-        Symbol::Patch => draw_shape(canvas, vec![(x + 40, y - 20), (x + 110, y - 20), (x + 110, y + 20), (x + 40, y + 20)], &key.style)?,
+        Symbol::Patch => draw_shape(
+            canvas,
+            vec![(x + 40, y - 20), (x + 110, y - 20), (x + 110, y + 20), (x + 40, y + 20)],
+            &key.style,
+        )?,
         Symbol::Line => {}
     }
-    canvas.draw_text(&fitted(&key.label, 2 * LONGEST_LABEL - 100), &font(&INK).pos(Pos::new(HPos::Left, VPos::Center)), (x + 130, y))
+    canvas.draw_text(
+        &fitted(&key.label, 2 * LONGEST_LABEL - 100),
+        &font(&INK).pos(Pos::new(HPos::Left, VPos::Center)),
+        (x + 130, y),
+    )
 }

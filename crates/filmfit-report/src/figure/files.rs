@@ -32,15 +32,22 @@ impl Figure {
         // The computer's fonts are searched only for characters that the bundled one lacks.
         static WITH_SYSTEM: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| fonts(true));
         let fontdb = if font::has_all(&self.svg) { fonts(false) } else { WITH_SYSTEM.clone() };
-        let tree = usvg::Tree::from_str(&self.svg, &usvg::Options { fontdb, ..usvg::Options::default() }).map_err(fault)?;
-        let files = [("svg", self.svg.clone().into_bytes()), ("pdf", pdf(&tree)?), ("png", png(&tree)?), ("csv", self.data.to_csv(dialect)?)];
+        let tree =
+            usvg::Tree::from_str(&self.svg, &usvg::Options { fontdb, ..usvg::Options::default() }).map_err(fault)?;
+        let files = [
+            ("svg", self.svg.clone().into_bytes()),
+            ("pdf", pdf(&tree)?),
+            ("png", png(&tree)?),
+            ("csv", self.data.to_csv(dialect)?),
+        ];
         Ok(files.map(|(extension, bytes)| (format!("{}.{extension}", self.name), bytes)))
     }
 }
 
 fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>> {
     let points = 72.0 / PIXELS_PER_INCH;
-    let size = Size::from_wh(tree.size().width() * points, tree.size().height() * points).ok_or_else(|| fault("no size"))?;
+    let size =
+        Size::from_wh(tree.size().width() * points, tree.size().height() * points).ok_or_else(|| fault("no size"))?;
     let mut document = krilla::Document::new();
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();

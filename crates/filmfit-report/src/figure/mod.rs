@@ -16,8 +16,14 @@ pub(crate) const SINGLE: i32 = 1700;
 pub(crate) const DOUBLE: i32 = 3500;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes and dashes repeat the difference for print.
-pub(crate) const COLOURS: [Colour; 6] =
-    [Colour(0, 114, 178), Colour(213, 94, 0), Colour(0, 158, 115), Colour(204, 121, 167), Colour(230, 159, 0), Colour(86, 180, 233)];
+pub(crate) const COLOURS: [Colour; 6] = [
+    Colour(0, 114, 178),
+    Colour(213, 94, 0),
+    Colour(0, 158, 115),
+    Colour(204, 121, 167),
+    Colour(230, 159, 0),
+    Colour(86, 180, 233),
+];
 pub(crate) const INK: Colour = Colour(30, 30, 30);
 pub(crate) const GREY: Colour = Colour(140, 140, 140);
 pub(crate) const WHITE: Colour = Colour(255, 255, 255);
@@ -149,11 +155,19 @@ impl Plot {
     /// One panel in a single column; more across the page, three to a row at most.
     pub fn grid(panels: Vec<Panel>, legend: Vec<Key>) -> Self {
         let columns = if panels.len() == 4 { 2 } else { panels.len().clamp(1, 3) };
-        Self { width: if columns == 1 { SINGLE } else { DOUBLE }, columns, height: if columns == 3 { 760 } else { 980 }, panels, legend }
+        Self {
+            width: if columns == 1 { SINGLE } else { DOUBLE },
+            columns,
+            height: if columns == 3 { 760 } else { 980 },
+            panels,
+            legend,
+        }
     }
 
     /// `data` are the numbers that it shows; its columns may differ in length.
-    pub fn into_figure(self, name: String, caption: String, mut data: Frame) -> Figure {
+    pub fn into_figure(mut self, name: String, caption: String, mut data: Frame) -> Figure {
+        // One series needs no legend.
+        self.legend.truncate(if self.legend.len() > 1 { usize::MAX } else { 0 });
         let rows = data.columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
         for (_, values) in &mut data.columns {
             match values {

@@ -18,9 +18,13 @@ impl Report {
         let views = |at: usize| Ok(curves::along_factors(model, at)?.into_iter().chain(map::map(model, at)?).collect());
         // Large models are prepared one at a time, to bound memory.
         let at_once = if model.data().rows.len() > 1000 { findings.len() } else { 1 };
-        let views: Vec<Vec<Figure>> = (0..findings.len()).into_par_iter().with_min_len(at_once).map(views).collect::<Result<_>>()?;
+        let views: Vec<Vec<Figure>> =
+            (0..findings.len()).into_par_iter().with_min_len(at_once).map(views).collect::<Result<_>>()?;
         let lead = html! { div .cards { @for (at, findings) in findings.iter().enumerate() { (card(&mut gallery, findings, at, chosen)) } } };
-        let mut sections = vec![("Along each factor", html! { @for (findings, views) in findings.iter().zip(views) { h3 { (findings.quantity.label()) } (gallery.row(views)) } })];
+        let mut sections = vec![(
+            "Along each factor",
+            html! { @for (findings, views) in findings.iter().zip(views) { h3 { (findings.quantity.label()) } (gallery.row(views)) } },
+        )];
         if model.settings().validate {
             let checks = html! { p { (TRAINING_FLATTERS) } @for (at, findings) in findings.iter().enumerate() { (checks(&mut gallery, findings, at, chosen)) } };
             sections.push(("What matters, and what to check", checks));

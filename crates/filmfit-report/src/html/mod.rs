@@ -40,7 +40,8 @@ impl Gallery {
 
     /// `lead` stands under the title, and each section gets a heading and a link.
     fn into_report(self, title: &str, data: &Dataset, lead: Markup, sections: &[(&str, Markup)]) -> Report {
-        let (title, runs) = (format!("{title}: {}", data.source.title()), filmfit::numbers::counted(data.rows.len(), "run"));
+        let (title, runs) =
+            (format!("{title}: {}", data.source.title()), filmfit::numbers::counted(data.rows.len(), "run"));
         let page = html! {
             (DOCTYPE)
             html lang="en" {

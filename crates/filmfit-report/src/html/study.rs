@@ -18,7 +18,16 @@ impl Report {
             ("Scores", tables),
             ("Networks", gallery.row(responses().map(|(at, _)| diagram::network(study, at)))),
             ("Depth", gallery.row(responses().map(|(at, response)| plots::study::depths(response, at)))),
-            ("Predicted against measured", gallery.row(study.responses.chunks(RESPONSES_AT_ONCE).enumerate().map(|(part, some)| plots::study::parity_grid(some, part)))),
+            (
+                "Predicted against measured",
+                gallery.row(
+                    study
+                        .responses
+                        .chunks(RESPONSES_AT_ONCE)
+                        .enumerate()
+                        .map(|(part, some)| plots::study::parity_grid(some, part)),
+                ),
+            ),
             ("Correlations", gallery.row([matrix::correlations(&study.correlations)])),
             ("Each run", gallery.row(responses().map(|(at, response)| plots::study::runs(response, at)))),
         ];

@@ -17,14 +17,19 @@ fn name(what: &str, response: usize, quantity: &Quantity) -> String {
     format!("{what}-{}-{stem}", response + 1).trim_end_matches('-').to_owned()
 }
 
+/// An axis's title, such as "Measured thickness (nm)".
+fn titled(words: &str, quantity: &Quantity) -> String {
+    format!("{words} {}", quantity.label())
+}
+
 fn guide(from: (f64, f64), to: (f64, f64)) -> Mark {
     Mark::Segments(vec![[from, to]], Style::plain(GREY))
 }
 
 /// Predicted against measured, on equal axes that hold `values`, over the line of perfect prediction.
 fn parity(quantity: &Quantity, values: impl IntoIterator<Item = f64>, marks: Vec<Mark>) -> Panel {
-    let x = Axis::around(quantity.qualified("measured"), values);
-    let (y, (low, high)) = (Axis { title: quantity.qualified("predicted"), ..x.clone() }, x.ends);
+    let x = Axis::around(titled("Measured", quantity), values);
+    let (y, (low, high)) = (Axis { title: titled("Predicted", quantity), ..x.clone() }, x.ends);
     let marks = [guide((low, low), (high, high))].into_iter().chain(marks).collect();
     Panel { frame: Framing::Square, ..Panel::new(x, y, marks) }
 }

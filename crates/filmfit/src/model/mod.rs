@@ -121,11 +121,6 @@ impl Learned {
         }
     }
 
-    /// Whether its intervals come from the model, and not from held-out errors.
-    pub fn has_intervals(&self) -> bool {
-        !matches!(self, Self::Network(_) | Self::Svr(_))
-    }
-
     /// `sample` is the one it learned from, and `error` serves a model with no intervals of its own.
     pub fn prepare(&self, sample: &Sample, error: Option<HeldOutError>) -> Result<Forecaster> {
         let engine = match self {

@@ -3,7 +3,7 @@
 use crate::error::require;
 use crate::numbers::derive_seed;
 use crate::progress::Meter;
-use crate::{Progress, Result};
+use crate::Result;
 use filmfit_lanes::network::{self, Job, MAX_DEPTH, Network, Problem, Shape, Start, Stop};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

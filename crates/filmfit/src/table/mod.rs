@@ -182,7 +182,10 @@ impl Table {
         let mut columns: Vec<Column> = layout.columns.par_iter().map(read).collect();
         dialect.decimal_comma = settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
         Ok(Self {
-            source: Source { synthetic: layout.skipped.iter().any(|skipped| skipped.text.starts_with("# Synthetic")), ..Source::default() },
+            source: Source {
+                synthetic: layout.skipped.iter().any(|skipped| skipped.text.starts_with("# Synthetic")),
+                ..Source::default()
+            },
             sheets: Vec::new(),
             dialect,
             header_row: layout.header.number,
