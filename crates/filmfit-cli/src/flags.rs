@@ -1,6 +1,7 @@
 //! Flags that several commands share, and how they become the library's settings.
 
 use clap::{Args, ValueEnum};
+use filmfit::suggest::SpaceSettings;
 use filmfit::{Destination, Error, ReadOptions, Result, Selection, Table};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
@@ -47,6 +48,11 @@ fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
 }
 
 impl Reading {
+    /// Without what describes one file only.
+    pub fn for_another_file(self) -> Self {
+        Self { sheet: None, cells: None, encoding: None, delimiter: None, ..self }
+    }
+
     /// `wanted` are the columns that pick a workbook's sheet.
     pub fn open(&self, path: &Path, wanted: Vec<String>) -> Result<Table> {
         let Self { sheet, cells, encoding, delimiter, decimal, treat, .. } = self;
@@ -86,6 +92,48 @@ impl Columns {
             return Err(ask_for_columns(&table, &selection, typed));
         }
         Ok((table, selection))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Goals and limits")]
+pub struct Goals {
+    /// "index>=2.0", "thickness=40+-1", "thickness=39..41", "max LIDT" or "min absorption"; several hold together
+    #[arg(long = "goal", value_name = "GOAL")]
+    pub goals: Vec<String>,
+    /// temperature=300..600:25 or atmosphere=O2,N2 [default: what was measured]
+    #[arg(long = "range", value_name = "NAME=RANGE")]
+    ranges: Vec<String>,
+    /// A factor that keeps one value
+    #[arg(long, value_name = "NAME=VALUE")]
+    fix: Vec<String>,
+    /// A linear limit, such as "a+b+c<=100"
+    #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
+    require: Vec<String>,
+    /// A factor whose setting the whole batch shares, as one furnace load does
+    #[arg(long, value_name = "NAME")]
+    same: Vec<String>,
+    /// A table of the possible runs, in place of the default ranges
+    #[arg(long, value_name = "TABLE")]
+    pub candidates: Option<PathBuf>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = filmfit::DEFAULT_SEED)]
+    pub seed: u64,
+}
+
+impl Goals {
+    pub fn space(&self) -> SpaceSettings {
+        SpaceSettings {
+            ranges: self.ranges.clone(),
+            fix: self.fix.clone(),
+            require: self.require.clone(),
+            same: self.same.clone(),
+        }
+    }
+
+    /// The files that the command reads.
+    pub fn inputs<'a>(&'a self, first: Option<&'a Path>) -> Vec<&'a Path> {
+        first.into_iter().chain(self.candidates.as_deref()).collect()
     }
 }
 

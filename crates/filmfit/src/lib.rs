@@ -22,6 +22,8 @@ pub mod study;
 
 pub mod fit;
 
+pub mod suggest;
+
 pub mod examples;
 
 pub use dataset::{Dataset, Selection};
@@ -31,6 +33,7 @@ pub use fit::{FitSettings, Model, Points, fit};
 pub use model::{Kind, SearchSettings, WidthRule};
 pub use progress::{Progress, Silent};
 pub use study::{StudySettings, study};
+pub use suggest::{RecipeSettings, SuggestSettings, suggest};
 pub use table::{ReadOptions, Table};
 
 /// The product's version, as model files and reports state it.

@@ -114,3 +114,12 @@ pub(crate) fn tidy(value: f64, span: f64) -> f64 {
         _ => value,
     }
 }
+
+/// A share as a whole percentage that never claims certainty.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent < 0.5 => "<1 %".to_owned(),
+        percent if percent >= 99.5 => ">99 %".to_owned(),
+        percent => format!("{percent:.0} %"),
+    }
+}

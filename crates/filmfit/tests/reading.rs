@@ -214,6 +214,12 @@ fn what_is_no_table_or_might_slip_gets_one_line() {
 }
 
 #[test]
+fn a_factor_that_no_kept_run_has_is_refused() {
+    let table = table("atm,gas,T,d\nas-dep,,1,4\nas-dep,,2,5\nO2,dry,,6\nO2,wet,,7\nas-dep,,,7\n");
+    assert_refused(Dataset::new(&table, &Selection::new(&["atm,gas,T"], &["d"])), &["no run has all its factors"]);
+}
+
+#[test]
 fn limits_are_named() {
     let long = table(&csv("T,d", (0..5001).map(|run| format!("{run},1"))));
     assert_refused(dataset(&long), &["5001 runs", "limit is 5000"]);

@@ -4,7 +4,9 @@ mod demo;
 mod fit;
 mod inspect;
 mod predict;
+mod recipe;
 mod study;
+mod suggest;
 
 use crate::terminal::Terminal;
 use filmfit::Result;
@@ -16,6 +18,8 @@ pub enum Command {
     Study(study::Study),
     Fit(fit::Fit),
     Predict(predict::Predict),
+    Recipe(recipe::Recipe),
+    Suggest(suggest::Suggest),
 }
 
 impl Command {
@@ -26,6 +30,8 @@ impl Command {
             Self::Inspect(command) => command.run(terminal),
             Self::Study(command) => command.run(terminal, typed),
             Self::Fit(command) => command.run(terminal, typed),
+            Self::Recipe(command) => command.run(terminal),
+            Self::Suggest(command) => command.run(terminal, typed),
             Self::Predict(command) => command.run(terminal),
         }
     }

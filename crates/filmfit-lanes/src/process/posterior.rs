@@ -4,7 +4,7 @@ use super::covariance::Covariance;
 use super::{Component, Draw, JITTER, Runs, Warp};
 use crate::vector::{LEVEL, V, kernel, splat};
 use fearless_simd::{dispatch, prelude::*};
-use filmfit_dense::Cholesky;
+use filmfit_dense::{Cholesky, dot};
 
 /// Vectors of points that meet each run together.
 const BLOCK: usize = 4;
@@ -61,7 +61,7 @@ impl Posterior {
     /// The distribution at each point of `x`, which is laid out as in [`Runs`].
     pub fn predict(&self, x: &[f64]) -> Component {
         let Projection { mean, variance, .. } = dispatch!(*LEVEL, simd => self.project(simd, x, false));
-        Component { warp: self.warp, noise: self.draw.noise + JITTER, mean, variance }
+        Component { warp: self.warp, noise: self.noise(), mean, variance }
     }
 
     /// The noise-free covariance between all points of `x`, in transformed units.
@@ -77,9 +77,26 @@ impl Posterior {
         matrix
     }
 
-    /// The transform of the response.
-    pub fn warp(&self) -> &Warp {
-        &self.warp
+    /// The squared error of predicting recipes from the others, over that of their mean, in
+    /// transformed units; and the number of recipes tried, which is at most 100.
+    pub fn leave_one_out(&self) -> (f64, usize) {
+        let (order, packed) = (self.whitened.len(), self.factor.packed());
+        let y: Vec<f64> = (0..order).map(|i| dot(&packed[i * (i + 1) / 2..][..=i], &self.whitened[..=i])).collect();
+        let (mean, tried) = (y.iter().sum::<f64>() / order as f64, (0..order).step_by(order.div_ceil(100)));
+        // The error at recipe i is (K⁻¹ y)ᵢ / (K⁻¹)ᵢᵢ.
+        let error = |recipe: usize| {
+            let mut column = vec![0.0; order];
+            column[recipe] = 1.0;
+            self.factor.whiten(&mut column);
+            dot(&column, &self.whitened) / dot(&column, &column)
+        };
+        let of_mean = tried.clone().map(|recipe| ((y[recipe] - mean) * order as f64 / (order - 1) as f64).powi(2));
+        (tried.clone().map(|recipe| error(recipe).powi(2)).sum::<f64>() / of_mean.sum::<f64>(), tried.len())
+    }
+
+    /// The variance of a new run's noise, in transformed units.
+    pub fn noise(&self) -> f64 {
+        self.draw.noise + JITTER
     }
 
     #[inline(always)]

@@ -191,7 +191,10 @@ pub fn along_factors(model: &Model, response: usize) -> Result<Vec<Figure>> {
     let codes = leading.map(|category| levels(data, response, category)).unwrap_or_default();
     let shown = if codes.len() > MOST_CURVES { 4 } else { MOST_CURVES };
     let series = leading.map_or(vec![None], |category| {
-        in_order(&data.factors[category], codes.iter().copied().take(shown)).into_iter().map(|code| Some((category, code))).collect()
+        in_order(&data.factors[category], codes.iter().copied().take(shown))
+            .into_iter()
+            .map(|code| Some((category, code)))
+            .collect()
     });
     let needs_list = |&factor: &usize| {
         data.factors[factor]

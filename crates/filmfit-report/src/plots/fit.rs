@@ -74,7 +74,8 @@ pub fn held_out(findings: &Findings, validation: &Validation, at: usize) -> Figu
 /// Held-out errors against the prediction, and against the row, where drift shows.
 pub fn residuals(findings: &Findings, validation: &Validation, at: usize) -> Figure {
     let runs = &validation.held_out;
-    let y = Axis::around(titled("Residual", &findings.quantity),
+    let y = Axis::around(
+        titled("Residual", &findings.quantity),
         runs.iter().flat_map(|run| [run.measured - run.value, run.value - run.measured]),
     );
     let mut legend = Vec::new();

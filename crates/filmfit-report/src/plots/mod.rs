@@ -6,6 +6,7 @@ pub mod fit;
 pub mod map;
 pub mod matrix;
 pub mod study;
+mod window;
 
 use crate::figure::{Axis, Framing, GREY, Mark, Panel, Style};
 use filmfit::dataset::Quantity;

@@ -33,8 +33,10 @@ pub fn verdict_name(verdict: Verdict) -> &'static str {
 /// What the verdict means, and what to do next.
 pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> String {
     let scores = validation.of(chosen).map(|comparison| comparison.held_out).unwrap_or_default();
-    let explained =
-        format!("The model explains {} of the variation in held-out runs", super::percent(scores.r2.unwrap_or(0.0)));
+    let explained = format!(
+        "The model explains {} of the variation in held-out runs",
+        filmfit::numbers::percent(scores.r2.unwrap_or(0.0))
+    );
     let is_at_noise = findings.repeatability.zip(scores.rmse).is_some_and(|(noise, error)| error < 1.3 * noise);
     match validation.verdict {
         Verdict::Usable => format!("{explained}. Use it inside the measured ranges, and confirm a chosen recipe with a run."),

@@ -1,5 +1,6 @@
 //! Results as sentences and tables, which the terminal, the reports and the page all show.
 
+pub mod choices;
 pub mod data;
 pub mod fit;
 pub mod inspection;
@@ -75,14 +76,5 @@ pub(crate) fn rounded(value: f64, doubt: f64) -> String {
             significant(value, (value.abs().log10().floor() + 1.0 + decimals).clamp(2.0, 12.0) as usize)
         }
         _ => significant(value, 5),
-    }
-}
-
-/// A share as a whole percentage that never claims certainty.
-pub(crate) fn percent(share: f64) -> String {
-    match 100.0 * share {
-        percent if percent < 0.5 => "<1 %".to_owned(),
-        percent if percent >= 99.5 => ">99 %".to_owned(),
-        percent => format!("{percent:.0} %"),
     }
 }

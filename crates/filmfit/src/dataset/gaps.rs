@@ -21,7 +21,12 @@ pub(super) fn resolve(data: &mut Dataset, table: &Table, used: &[&Column]) -> Re
         data.notes.push(format!("Left out for lack of {}: {}.", data.factors[factor].quantity.name, rows(left_out)));
     }
     keep(data, &lacking.iter().positions(Option::is_none).collect_vec());
-    require!(!data.rows.is_empty(), "{}: no run has all its factors. {}", data.source.title(), data.notes.join(" "));
+    require!(
+        (0..data.factors.len()).all(|factor| data.range(factor).0.is_finite()),
+        "{}: no run has all its factors. {}",
+        data.source.title(),
+        data.notes.join(" ")
+    );
     note_runs(data);
     note_columns(data);
     Ok(())

@@ -113,6 +113,32 @@ impl Factor {
         let known = self.levels.iter().flatten().map(String::as_str).collect_vec();
         names::split_lists(&known, &[text.to_owned()]).into_iter().map(|part| self.parse(part)).collect()
     }
+
+    /// The same, where a label may be a new one.
+    pub(crate) fn parse_list_adding(&mut self, text: &str) -> Result<Vec<f64>> {
+        let (known, text) = (self.levels.clone().unwrap_or_default(), [text.to_owned()]);
+        names::split_lists(&known.iter().map(String::as_str).collect_vec(), &text)
+            .into_iter()
+            .try_for_each(|label| self.add_level(label))?;
+        self.parse_list(&text[0])
+    }
+
+    /// Adds a label to a category, unless it has it, or has it in another case.
+    pub(crate) fn add_level(&mut self, label: &str) -> Result<()> {
+        let is_known = self.code(label).is_some();
+        let Some(levels) = self.levels.as_mut().filter(|_| !is_known) else { return Ok(()) };
+        if let Some(twin) = levels.iter().find(|level| names::is_respelling(level, label)) {
+            return Err(input!("\"{label}\" is not a level of {}; did you mean \"{twin}\"?", self.quantity.name));
+        }
+        crate::error::require!(
+            levels.len() < crate::limits::LEVELS,
+            "{} has more levels than the limit of {}",
+            self.quantity.name,
+            crate::limits::LEVELS
+        );
+        levels.push(label.to_owned());
+        Ok(())
+    }
 }
 
 /// A measured property.
@@ -258,6 +284,24 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    pub(crate) fn without_runs(factors: Vec<Factor>, responses: impl Iterator<Item = Quantity>) -> Self {
+        let responses = responses
+            .map(|quantity| Response { quantity, values: Vec::new(), errors: Vec::new(), bounds: Bounds::default() })
+            .collect();
+        let (recipes, source) = (Recipes { width: factors.len(), values: Vec::new() }, Source::default());
+        Self {
+            source,
+            factors,
+            controls: Vec::new(),
+            rows: Vec::new(),
+            recipes,
+            responses,
+            groups: Vec::new(),
+            failed: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
     pub(crate) fn factor_names(&self) -> Vec<&str> {
         self.factors.iter().map(|factor| factor.quantity.name.as_str()).collect()
     }

@@ -30,7 +30,7 @@ pub enum Points<'a> {
 impl Dataset {
     /// The value of a factor that never varied, which need not be given.
     fn constant(&self, factor: usize) -> Option<f64> {
-        Some(self.range(factor)).filter(|&range| !varies(range)).map(|(low, _)| low)
+        Some(self.range(factor)).filter(|&range| range.0.is_finite() && !varies(range)).map(|(low, _)| low)
     }
 
     /// The recipes that `points` names. A table's row may lack a factor.
@@ -87,6 +87,26 @@ impl Dataset {
             );
         }
         Ok(column)
+    }
+
+    /// The whole recipes in a table of possible runs. Labels that are new are added to their categories.
+    pub(crate) fn candidates(&mut self, table: &Table) -> Result<Recipes> {
+        for factor in self.factors.iter_mut().filter(|factor| factor.levels.is_some()) {
+            if let Ok(column) = Self::matching(table, &factor.quantity) {
+                let labels = table.labels_among(column, factor.levels.as_deref().unwrap_or_default())?;
+                labels.levels.iter().try_for_each(|label| factor.add_level(label))?;
+            }
+        }
+        let recipes = self.rows_of(table)?;
+        let (whole, lacking): (Vec<usize>, Vec<usize>) =
+            (0..recipes.len()).partition(|&row| self.lacking(recipes.get(row)).is_none());
+        if !lacking.is_empty() {
+            self.notes.push(format!(
+                "Candidates left out for lack of a factor: {}.",
+                crate::numbers::rows(lacking.into_iter().map(|row| table.rows[row]))
+            ));
+        }
+        Ok(recipes.subset(whole))
     }
 
     fn rows_of(&self, table: &Table) -> Result<Recipes> {

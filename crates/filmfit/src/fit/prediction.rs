@@ -102,8 +102,19 @@ impl Predictions {
         frame.texts("extrapolation", self.extrapolation.iter().map(|flag| flag.clone().unwrap_or_default()));
     }
 
+    /// One recipe with its predictions, and the fields of `more`.
+    pub(crate) fn point_with(&self, row: usize, more: serde_json::Value) -> serde_json::Value {
+        let parts = [serde_json::json!(self.point(row)), more];
+        parts
+            .iter()
+            .filter_map(serde_json::Value::as_object)
+            .flatten()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
+    }
+
     /// One recipe with its predictions, as JSON has it.
-    pub(crate) fn point(&self, row: usize) -> impl Serialize {
+    fn point(&self, row: usize) -> impl Serialize {
         #[derive(Serialize)]
         #[serde(untagged)]
         enum Setting<'a> {

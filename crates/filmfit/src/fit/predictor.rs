@@ -35,11 +35,19 @@ impl Model {
         }
         let error =
             self.findings[response].validation.as_ref().and_then(|validation| validation.error(self.settings.model));
-        let forecaster = Arc::new(self.learned[response].prepare(&self.data.sample(response), error)?);
+        let forecaster = Arc::new(self.learned[response].prepare(&self.data.sample(response), None, error)?);
         if (kept().len() + 1) * self.findings[response].recipes.pow(2) <= KEPT_ENTRIES {
             kept().push((response, forecaster.clone()));
         }
         Ok(forecaster)
+    }
+
+    /// The same, as it will be once the `planned` runs are done.
+    pub(crate) fn narrowed(&self, response: usize, planned: &Recipes) -> Result<Arc<Forecaster>> {
+        if planned.is_empty() {
+            return self.forecaster(response);
+        }
+        self.learned[response].prepare(&self.data.sample(response), Some(planned), None).map(Arc::new)
     }
 
     /// The region that the runs cover, for each response whose runs differ from those before it.

@@ -18,8 +18,24 @@ pub fn fit(table: &Table, selection: &Selection, settings: &FitSettings, progres
     let data = Dataset::new(table, selection)?;
     require!(!data.responses.is_empty(), "name at least one response");
     require!(settings.model != Kind::Mean, "the mean is only for comparison; choose another kind of model");
+    fit_all(data, settings, None, progress)
+}
+
+impl Model {
+    /// The default kind, not validated, with the factors scaled over `ranges` and not only over the runs.
+    pub(crate) fn over(data: Dataset, ranges: &[(f64, f64)], seed: u64, progress: &dyn Progress) -> Result<Self> {
+        fit_all(data, &FitSettings { validate: false, seed, ..FitSettings::default() }, Some(ranges), progress)
+    }
+}
+
+fn fit_all(
+    data: Dataset,
+    settings: &FitSettings,
+    ranges: Option<&[(f64, f64)]>,
+    progress: &dyn Progress,
+) -> Result<Model> {
     let plans: Vec<Plan> =
-        (0..data.responses.len()).map(|response| Plan::new(&data, response, settings)).try_collect()?;
+        (0..data.responses.len()).map(|response| Plan::new(&data, response, settings, ranges)).try_collect()?;
     let meter = Meter::new(progress, "Fitting", plans.iter().flat_map(Plan::tasks).map(|(kind, _)| cost(kind)).sum());
     let (learned, findings) = plans.iter().map(|plan| plan.run(&meter)).process_results(|all| all.unzip())?;
     Ok(Model {
@@ -42,6 +58,7 @@ struct Plan<'a> {
     data: &'a Dataset,
     response: usize,
     settings: &'a FitSettings,
+    ranges: Option<&'a [(f64, f64)]>,
     sample: Sample,
     replicates: Vec<Vec<usize>>,
     kinds: Vec<Kind>,
@@ -58,7 +75,12 @@ struct Fitted {
 }
 
 impl<'a> Plan<'a> {
-    fn new(data: &'a Dataset, response: usize, settings: &'a FitSettings) -> Result<Self> {
+    fn new(
+        data: &'a Dataset,
+        response: usize,
+        settings: &'a FitSettings,
+        ranges: Option<&'a [(f64, f64)]>,
+    ) -> Result<Self> {
         let (sample, name) = (data.sample(response), &data.responses[response].quantity.name);
         require!(
             sample.len() >= FEWEST_RUNS,
@@ -75,7 +97,7 @@ impl<'a> Plan<'a> {
             let sweeps = Sweeps::new(data, &sample, &folds.apart);
             (folds, sweeps)
         });
-        Ok(Self { data, response, settings, sample, replicates, kinds, validation })
+        Ok(Self { data, response, settings, ranges, sample, replicates, kinds, validation })
     }
 
     /// Each kind on all runs, and then without each fold.
@@ -87,10 +109,10 @@ impl<'a> Plan<'a> {
     fn fit(&self, kind: Kind, held_out: &[usize], meter: &Meter) -> Result<Fitted> {
         meter.check()?;
         let (training, part) = (self.sample.without(held_out), meter.part(cost(kind)));
-        let learned = Learned::fit(kind, &training, self.settings.seed, &part)?;
+        let learned = Learned::fit(kind, &training, self.ranges, self.settings.seed, &part)?;
         let (mut fitted, is_chosen) = (Fitted::default(), kind == self.settings.model);
         if let Some((_, sweeps)) = &self.validation {
-            let model = learned.prepare(&training, None)?;
+            let model = learned.prepare(&training, None, None)?;
             if held_out.is_empty() {
                 fitted.training = Scores::new(&training.y, &model.values(&training.recipes));
             } else {

@@ -83,12 +83,20 @@ pub(crate) enum Learned {
 }
 
 impl Learned {
-    pub fn fit(kind: Kind, sample: &Sample, seed: u64, progress: &dyn Progress) -> Result<Self> {
+    /// A process scales its factors over `ranges`, if they are given, and otherwise over the sample.
+    pub fn fit(
+        kind: Kind,
+        sample: &Sample,
+        ranges: Option<&[(f64, f64)]>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let (ends, runs) = (range(sample.y.iter().copied()), sample.len());
+        let ranges = ranges.map_or_else(|| sample.ranges(), <[_]>::to_vec);
         Ok(match kind {
             _ if !varies(ends) => Self::Constant { value: ends.0, error: HeldOutError { rmse: 0.0, recipes: runs } },
-            Kind::Gp if sample.ranges().into_iter().any(varies) => {
-                Self::Process(Process::fit(sample, &sample.ranges(), seed, progress)?)
+            Kind::Gp if ranges.iter().copied().any(varies) => {
+                Self::Process(Process::fit(sample, &ranges, seed, progress)?)
             }
             Kind::Gp | Kind::Mean => {
                 let rmse = deviation(&sample.y) * ((runs + 1) as f64 / (runs - 1) as f64).sqrt();
@@ -121,10 +129,15 @@ impl Learned {
         }
     }
 
-    /// `sample` is the one it learned from, and `error` serves a model with no intervals of its own.
-    pub fn prepare(&self, sample: &Sample, error: Option<HeldOutError>) -> Result<Forecaster> {
+    /// `sample` is the one it learned from, `planned` runs narrow a process, and `error` serves a model with no intervals of its own.
+    pub fn prepare(
+        &self,
+        sample: &Sample,
+        planned: Option<&Recipes>,
+        error: Option<HeldOutError>,
+    ) -> Result<Forecaster> {
         let engine = match self {
-            Self::Process(process) => Engine::Process(process.condition(sample, None)?),
+            Self::Process(process) => Engine::Process(process.condition(sample, planned)?),
             Self::Ensemble(ensemble) => Engine::Ensemble(ensemble.linearise(sample)?),
             Self::Network(network) => Engine::Network(network.clone(), error),
             Self::Svr(svr) => Engine::Svr(svr.clone(), error),
@@ -174,6 +187,19 @@ impl Forecaster {
         std::array::from_fn(|at| {
             parts.iter().flat_map(|part| &part[at]).map(|&value| self.limits.hold(value)).collect()
         })
+    }
+
+    /// For each recipe, the share of a process's variance over all of them that a run there would remove.
+    pub fn fall_in_variance(&self, recipes: &Recipes) -> Vec<f64> {
+        match &self.engine {
+            Engine::Process(process) => process.fall_in_variance(recipes),
+            _ => vec![0.0; recipes.len()],
+        }
+    }
+
+    /// A quick stand-in for a process's verdict.
+    pub fn shows_evidence(&self) -> bool {
+        matches!(&self.engine, Engine::Process(process) if process.shows_evidence())
     }
 
     pub fn values(&self, recipes: &Recipes) -> Vec<f64> {

@@ -1,9 +1,9 @@
 //! The paper's search over widths: train every shape, and keep the lowest training error.
 
+use crate::Result;
 use crate::error::require;
 use crate::numbers::derive_seed;
 use crate::progress::Meter;
-use crate::Result;
 use filmfit_lanes::network::{self, Job, MAX_DEPTH, Network, Problem, Shape, Start, Stop};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

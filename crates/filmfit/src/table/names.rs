@@ -11,6 +11,14 @@ pub(super) fn fold(text: &str) -> String {
     comparable(text).to_lowercase().replace(char::is_whitespace, "")
 }
 
+/// Whether two labels differ only in case or spacing. A small prefix before capitals is meant:
+/// tBAI (tert-butyl) is not TBAI (tetrabutyl).
+pub(crate) fn is_respelling(a: &str, b: &str) -> bool {
+    let has_prefix =
+        |label: &str| label.starts_with(char::is_lowercase) && label.chars().filter(|c| c.is_uppercase()).count() > 1;
+    fold(a) == fold(b) && has_prefix(a) == has_prefix(b)
+}
+
 pub(crate) fn same_unit(a: &str, b: &str) -> bool {
     let spelling = |unit: &str| comparable(unit).replace('μ', "u").replace("deg", "").replace(['°', ' ', '^'], "");
     spelling(a) == spelling(b)
@@ -22,6 +30,10 @@ pub fn without_unit(name: &str) -> &str {
         (bare, Some(_)) => bare,
         _ => name,
     }
+}
+
+pub(crate) fn unit_in(name: &str) -> Option<&str> {
+    split_header(name).1
 }
 
 /// A name with its unit, unless it has one already.

@@ -90,13 +90,9 @@ impl Table {
         Ok(Labels { levels, codes })
     }
 
-    /// Whether two labels that differ only in case are meant to: the user said so, or one has a small
-    /// prefix before capitals, as tBAI (tert-butyl) has beside TBAI (tetrabutyl).
+    /// Whether two labels that differ only in case are meant to.
     fn are_distinct(&self, a: &str, b: &str) -> bool {
-        let has_prefix = |label: &str| {
-            label.starts_with(char::is_lowercase) && label.chars().filter(|c| c.is_uppercase()).count() > 1
-        };
-        self.kept_apart.iter().any(|label| label == a || label == b) || has_prefix(a) != has_prefix(b)
+        self.kept_apart.iter().any(|label| label == a || label == b) || !super::names::is_respelling(a, b)
     }
 
     /// Every column with its unit: as numbers where all its cells give one or none, and otherwise as text.

@@ -73,6 +73,33 @@ pub(crate) struct Conditioned {
 }
 
 impl Conditioned {
+    /// Eight draws are enough for choosing.
+    fn some_draws(&self) -> impl Iterator<Item = &Posterior> + Clone {
+        self.posteriors.iter().step_by(self.posteriors.len().div_ceil(8))
+    }
+
+    /// Σⱼ cov(i, j)² / (var(i) + noise), over Σⱼ var(j).
+    pub fn fall_in_variance(&self, recipes: &Recipes) -> Vec<f64> {
+        let (x, count) = (axes::encode(&self.axes, recipes), recipes.len());
+        let mut falls = vec![0.0; count];
+        for posterior in self.some_draws() {
+            let covariance = posterior.covariance(&x);
+            let total = covariance.iter().step_by(count + 1).sum::<f64>().max(1e-12);
+            for (at, (fall, row)) in falls.iter_mut().zip(covariance.chunks(count)).enumerate() {
+                *fall += filmfit_dense::dot(row, row) / (row[at].max(0.0) + posterior.noise()) / total;
+            }
+        }
+        falls
+    }
+
+    /// Whether each recipe is predicted from the others clearly better than by their mean. The
+    /// hyperparameters have seen every run, which flatters this, so the bar is twice the verdict's.
+    pub fn shows_evidence(&self) -> bool {
+        let ratios: Vec<(f64, usize)> = self.some_draws().map(Posterior::leave_one_out).collect();
+        let ratio = ratios.iter().map(|(ratio, _)| ratio).sum::<f64>() / ratios.len() as f64;
+        ratio < 0.95 && -(ratios[0].1 as f64) * ratio.ln() > 8.0
+    }
+
     pub fn forecast(&self, recipes: &Recipes) -> Forecast {
         let x = axes::encode(&self.axes, recipes);
         let components = self.posteriors.iter().map(|posterior| posterior.predict(&x)).collect();

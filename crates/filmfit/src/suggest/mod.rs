@@ -1,0 +1,26 @@
+//! From goals to recipes, and to the runs to do next.
+
+mod acquisition;
+mod design;
+mod dials;
+mod goals;
+mod limits;
+mod next;
+mod recipe;
+mod search;
+mod space;
+mod suggestions;
+
+pub use goals::{Aim, Goal};
+pub use next::{SuggestSettings, suggest};
+pub use recipe::{Found, Outlook, RecipeSettings, Window};
+pub use space::SpaceSettings;
+pub use suggestions::Suggestions;
+
+/// The most recipes or runs of one answer.
+const MOST_COUNT: usize = 200;
+
+fn check_count(count: usize) -> crate::Result<usize> {
+    crate::error::require!((1..=MOST_COUNT).contains(&count), "--count must lie within 1..{MOST_COUNT}");
+    Ok(count)
+}

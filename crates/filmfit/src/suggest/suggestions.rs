@@ -1,0 +1,90 @@
+//! Suggested runs, as JSON and as a run sheet.
+
+use crate::Table;
+use crate::dataset::{Dataset, quantity};
+use crate::fit::Predictions;
+use crate::numbers::{chance, significant};
+use crate::table::{Frame, Values};
+use itertools::Itertools;
+use rand::seq::SliceRandom;
+use serde::{Serialize, Serializer};
+
+/// The result of [`suggest`](super::suggest).
+#[derive(Clone, Debug)]
+pub struct Suggestions {
+    /// The runs in the order they were chosen, best first. A first design predicts no response.
+    pub predictions: Predictions,
+    /// Why each was chosen.
+    pub reasons: Vec<String>,
+    /// What the user should know of the choice.
+    pub notes: Vec<String>,
+    /// The runs so far.
+    pub data: Dataset,
+    /// The runs under the table's own columns, with their predictions beside them, in random order
+    /// so that a drift of the process is not taken for an effect.
+    pub sheet: Frame,
+}
+
+impl Suggestions {
+    pub(super) fn new(
+        predictions: Predictions,
+        reasons: Vec<String>,
+        notes: Vec<String>,
+        data: Dataset,
+        table: Option<&Table>,
+        seed: u64,
+    ) -> Self {
+        let mut beside = Frame::default();
+        if !predictions.responses.is_empty() {
+            predictions.add_to(&mut beside);
+        }
+        beside.texts("why", &reasons);
+        let own = data
+            .factors
+            .iter()
+            .map(|factor| factor.quantity.clone())
+            .chain(data.responses.iter().map(|response| response.quantity.clone()));
+        let layout = table.map_or_else(
+            || own.collect_vec(),
+            |table| table.columns.iter().map(|column| quantity(table, column)).collect(),
+        );
+        let column = |quantity: &crate::dataset::Quantity| match data
+            .factors
+            .iter()
+            .position(|factor| factor.quantity.name == quantity.name)
+        {
+            Some(at) => (quantity.label(), data.factors[at].column(predictions.recipes.column(at))),
+            None => (quantity.label(), Values::Numbers(vec![f64::NAN; reasons.len()])),
+        };
+        // An earlier sheet that became the table has these columns already.
+        let mut sheet = Frame {
+            columns: layout
+                .iter()
+                .map(column)
+                .filter(|(name, _)| beside.columns.iter().all(|(other, _)| other != name))
+                .collect(),
+        };
+        for (_, values) in &mut beside.columns {
+            if let Values::Numbers(numbers) = values {
+                numbers.iter_mut().for_each(|number| *number = significant(*number, 6).parse().unwrap_or(*number));
+            }
+        }
+        sheet.columns.extend(beside.columns);
+        for (_, values) in &mut sheet.columns {
+            match values {
+                Values::Numbers(numbers) => numbers.shuffle(&mut chance(seed, [data.rows.len()])),
+                Values::Texts(texts) => texts.shuffle(&mut chance(seed, [data.rows.len()])),
+            }
+        }
+        Self { predictions, reasons, notes, data, sheet }
+    }
+}
+
+impl Serialize for Suggestions {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let run = |(row, why): (usize, &String)| self.predictions.point_with(row, serde_json::json!({ "why": why }));
+        let notes = self.data.notes.iter().chain(&self.notes).collect_vec();
+        serde_json::json!({ "suggestions": self.reasons.iter().enumerate().map(run).collect_vec(), "notes": notes })
+            .serialize(to)
+    }
+}
