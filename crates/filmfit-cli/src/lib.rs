@@ -4,7 +4,11 @@
 mod commands;
 mod flags;
 mod outputs;
+mod pace;
 mod terminal;
+
+pub use pace::Pace;
+pub use terminal::plain_text;
 
 use clap::Parser;
 use commands::Command;

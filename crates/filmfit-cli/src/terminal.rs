@@ -1,63 +1,43 @@
 //! Standard output for results, standard error for progress and notes.
 
+use crate::Pace;
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use filmfit::{Destination, Error, Progress, Result};
 use filmfit_report::text::{Block, Listing};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// Shorter work shows no progress.
-const QUIET_TIME: Duration = Duration::from_secs(1);
-/// Between lines of progress in a log, where a bar cannot be redrawn.
+/// Between redrawings of the bar, and between lines of progress in a log, where nothing can be redrawn.
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 pub struct Terminal {
     pub json: bool,
-    stage: Mutex<Option<Stage>>,
+    pace: Pace,
+    /// When progress may next be shown, and its bar.
+    display: Mutex<(Instant, Option<ProgressBar>)>,
     closing: Mutex<Vec<String>>,
 }
 
-struct Stage {
-    name: &'static str,
-    start: Instant,
-    next_update: Duration,
-    bar: Option<ProgressBar>,
-}
-
-impl Drop for Stage {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
-    }
-}
-
 impl Progress for Terminal {
-    fn advance(&self, name: &'static str, done: u64, total: u64) {
-        let Ok(mut stage) = self.stage.try_lock() else { return };
-        stage.take_if(|stage| stage.name != name);
-        let stage =
-            stage.get_or_insert_with(|| Stage { name, start: Instant::now(), next_update: QUIET_TIME, bar: None });
-        let elapsed = stage.start.elapsed();
-        if elapsed < stage.next_update || done == 0 {
+    fn advance(&self, stage: &'static str, done: u64, total: u64) {
+        self.pace.record(stage, done, total);
+        let Some(mut display) = self.display.try_lock().ok().filter(|display| display.0 <= Instant::now()) else {
             return;
-        }
-        let share = (done as f64 / total as f64).min(1.0);
-        let words = format!(
-            "{name}: {:.0} %, about {} left",
-            100.0 * share,
-            HumanDuration(elapsed.mul_f64((1.0 / share - 1.0).min(1e6)))
-        );
+        };
+        let Some((words, share)) = self.pace.estimate() else { return };
         if io::stderr().is_terminal() {
             let style = || ProgressStyle::with_template("{bar:24} {msg}").expect("the template is valid");
-            let bar = stage.bar.get_or_insert_with(|| ProgressBar::new(total).with_style(style()));
+            let bar = display.1.get_or_insert_with(|| ProgressBar::new(1000).with_style(style()));
             bar.set_message(words);
-            bar.set_position(done);
-            stage.next_update = elapsed + Duration::from_millis(100);
+            bar.set_position((1000.0 * share) as u64);
+            display.0 = Instant::now() + BAR_INTERVAL;
         } else {
             _ = writeln!(io::stderr(), "{words}");
-            stage.next_update = elapsed + LOG_INTERVAL;
+            display.0 = Instant::now() + LOG_INTERVAL;
         }
     }
 }
@@ -80,11 +60,11 @@ fn drawn(listing: &Listing) -> String {
 
 impl Terminal {
     pub fn new(json: bool) -> Self {
-        Self { json, stage: Mutex::default(), closing: Mutex::default() }
+        Self { json, pace: Pace::default(), display: Mutex::new((Instant::now(), None)), closing: Mutex::default() }
     }
 
     fn end_stage(&self) {
-        _ = self.stage.lock().map(|mut stage| stage.take());
+        _ = self.display.lock().map(|mut display| display.1.take().map(|bar| bar.finish_and_clear()));
     }
 
     pub fn note(&self, words: &str) {
@@ -124,19 +104,21 @@ impl Terminal {
                 serde_json::to_writer(&mut *out, json).map_err(io::Error::from).and_then(|()| writeln!(out))
             });
         }
-        self.print(&summary())
+        self.write(|out| out.write_all(plain_text(&summary()).as_bytes()))
     }
+}
 
-    pub fn print(&self, blocks: &[Block]) -> Result<()> {
-        self.write(|out| {
-            blocks.iter().enumerate().try_for_each(|(at, block)| match block {
-                Block::Heading(words) => {
-                    let rule = "─".repeat(words.chars().count().min(100));
-                    writeln!(out, "{}{}\n{rule}", if at > 0 { "\n" } else { "" }, printable(words))
-                }
-                Block::Line(words) => writeln!(out, "{}", printable(words)),
-                Block::Table(listing) => writeln!(out, "{}", drawn(listing)),
-            })
-        })
-    }
+/// A summary as the terminal shows it.
+pub fn plain_text(blocks: &[Block]) -> String {
+    let line = |(at, block): (usize, &Block)| match block {
+        Block::Heading(words) => format!(
+            "{}{}\n{}\n",
+            if at > 0 { "\n" } else { "" },
+            printable(words),
+            "─".repeat(words.chars().count().min(100))
+        ),
+        Block::Line(words) => printable(words) + "\n",
+        Block::Table(listing) => drawn(listing) + "\n",
+    };
+    blocks.iter().enumerate().map(line).collect()
 }

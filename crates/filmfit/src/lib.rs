@@ -1,4 +1,27 @@
-//! Learns how a process sets a material's properties from the few runs that a laboratory can afford.
+//! Learns how a process sets a material's properties from the 10 to 300 runs that a laboratory can
+//! afford, says how far to trust that, and finds the recipe and the next experiment.
+//!
+//! ```
+//! use filmfit::{FitSettings, Points, RecipeSettings, Selection, Silent};
+//!
+//! // A synthetic table. `Table::open("runs.xlsx", &ReadOptions::default())` reads your own.
+//! let table = filmfit::examples::ANNEALING.table();
+//! let columns = Selection::new(&["atmosphere", "temperature"], &["thickness"]);
+//! let model = filmfit::fit(&table, &columns, &FitSettings::default(), &Silent)?;
+//!
+//! let at = ["atmosphere=O2,temperature=550".to_owned()];
+//! let thickness = &model.predict(Points::At(&at), 0.9, &Silent)?.responses[0];
+//! assert!(thickness.lower[0] < 44.0 && 44.0 < thickness.upper[0]);
+//!
+//! let goals = vec!["thickness=40+-1".to_owned()];
+//! let found = model.recipe(&RecipeSettings { goals, ..Default::default() }, None, &Silent)?;
+//! assert!(found.outlooks[0].chance > 0.5);
+//! # Ok::<(), filmfit::Error>(())
+//! ```
+//!
+//! Start from [`Table`], then call [`fit()`], [`study()`] or [`suggest()`]. A [`Model`] predicts, finds
+//! recipes, saves and exports. Nothing here prints, and long work reports to a [`Progress`]. Work is
+//! shared among the threads of the current rayon pool, and results do not depend on their number.
 #![warn(missing_docs)]
 
 mod error;
@@ -23,6 +46,8 @@ pub mod study;
 pub mod fit;
 
 pub mod suggest;
+
+pub mod export;
 
 pub mod examples;
 

@@ -1,6 +1,7 @@
 //! One file for each command: its flags, and the calls that they make.
 
 mod demo;
+mod export;
 mod fit;
 mod inspect;
 mod predict;
@@ -20,6 +21,7 @@ pub enum Command {
     Predict(predict::Predict),
     Recipe(recipe::Recipe),
     Suggest(suggest::Suggest),
+    Export(export::Export),
 }
 
 impl Command {
@@ -32,6 +34,7 @@ impl Command {
             Self::Fit(command) => command.run(terminal, typed),
             Self::Recipe(command) => command.run(terminal),
             Self::Suggest(command) => command.run(terminal, typed),
+            Self::Export(command) => command.run(terminal),
             Self::Predict(command) => command.run(terminal),
         }
     }

@@ -6,7 +6,7 @@ mod sample;
 mod select;
 pub(crate) mod syntax;
 
-pub(crate) use encoding::{Categories, Encoding, Scale};
+pub(crate) use encoding::{Categories, Encoding, Input, Scale};
 pub(crate) use sample::{Sample, compare, deal};
 pub use select::Selection;
 pub(crate) use select::quantity;

@@ -85,6 +85,10 @@ impl Model {
         &self.findings
     }
 
+    pub(crate) fn learned(&self, response: usize) -> &Learned {
+        &self.learned[response]
+    }
+
     /// The version of filmfit that fitted it.
     pub fn product_version(&self) -> &str {
         &self.product_version

@@ -33,6 +33,11 @@ pub(crate) struct ScaledNetwork {
 }
 
 impl ScaledNetwork {
+    pub fn constant(value: f64) -> Self {
+        let scaling = Scaling { inputs: Encoding { inputs: Vec::new() }, output: Scale { centre: value, half: 0.0 } };
+        Self { scaling, network: Network { shape: Shape::new(0, &[]), weights: vec![0.0] } }
+    }
+
     /// Least squares. Where the runs leave the slopes open, the smallest are taken.
     pub fn line(sample: &Sample, categories: Categories) -> Result<Self> {
         let (scaling, Problem { mut x, y }) = Scaling::learn(sample, categories);

@@ -20,6 +20,11 @@ pub use suggestions::Suggestions;
 /// The most recipes or runs of one answer.
 const MOST_COUNT: usize = 200;
 
+/// Whether some factors keep one sum in every run.
+pub(crate) fn has_mixture(data: &crate::Dataset) -> bool {
+    !limits::Limit::mixtures(data).is_empty()
+}
+
 fn check_count(count: usize) -> crate::Result<usize> {
     crate::error::require!((1..=MOST_COUNT).contains(&count), "--count must lie within 1..{MOST_COUNT}");
     Ok(count)

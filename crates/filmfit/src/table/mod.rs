@@ -15,6 +15,7 @@ mod values;
 mod workbook;
 
 pub use column::{Column, ColumnKind};
+pub(crate) use frame::empty_workbook;
 pub use frame::{Frame, Values};
 pub use inspection::{ColumnInspection, Inspection, OddCell};
 pub use names::without_unit;
@@ -151,6 +152,34 @@ impl Table {
         Ok(table)
     }
 
+    /// Takes columns that are in memory. Their rows count from 2, as if under a header. Text is read as a file's is.
+    pub fn from_frame(name: &str, frame: Frame, options: &ReadOptions) -> Result<Self> {
+        let (rows, treat) = (frame.rows(), treatments(&options.treat)?);
+        require!(
+            rows > 0 && frame.columns.iter().all(|(_, values)| values.len() == rows),
+            "{name} has no rows, or columns of different lengths"
+        );
+        require!(rows <= limits::ROWS, "{name} has more than the limit of {} rows", limits::ROWS);
+        let read = |(place, (name, values)): (usize, (String, Values))| match values {
+            Values::Numbers(numbers) => Column::from_numbers(name.trim().to_owned(), place, numbers),
+            Values::Texts(texts) => {
+                let cells = texts.iter().map(|text| treated(Cell { text: text.trim(), stored: Stored::Text }, &treat));
+                Column::read(name.trim().to_owned(), place, None, cells)
+            }
+        };
+        let mut columns = frame.columns.into_iter().enumerate().map(read).collect_vec();
+        settle_decimals(&mut columns, None, options.decimal_comma);
+        let source = Source { name: name.to_owned(), ..Source::default() };
+        Ok(Self {
+            source,
+            header_row: 1,
+            rows: (2..).take(rows).collect(),
+            columns,
+            kept_apart: kept_apart(&treat),
+            ..Self::default()
+        })
+    }
+
     fn from_grid(grid: &Grid, mut dialect: Dialect, options: &ReadOptions) -> Result<Self> {
         let (across, down) = match &options.cells {
             Some(text) => {
@@ -175,9 +204,7 @@ impl Table {
             let unit = unit
                 .filter(|unit| !["", "-", "–", "1", name].contains(unit) && !unit.to_lowercase().starts_with("unit"));
             let cells = layout.runs.iter().map(|row| row.get(*place));
-            let treated =
-                cells.map(|cell| treat.iter().find(|(from, _)| *from == cell.text).map_or(cell, |(_, to)| *to));
-            Column::read(name.clone(), *place, unit, treated)
+            Column::read(name.clone(), *place, unit, cells.map(|cell| treated(cell, &treat)))
         };
         let mut columns: Vec<Column> = layout.columns.par_iter().map(read).collect();
         dialect.decimal_comma = settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
@@ -193,7 +220,7 @@ impl Table {
             rows: layout.runs.iter().map(|row| row.number).collect(),
             columns,
             skipped: layout.skipped,
-            kept_apart: treat.iter().filter(|(from, to)| *from == to.text).map(|(from, _)| from.to_string()).collect(),
+            kept_apart: kept_apart(&treat),
         })
     }
 
@@ -258,6 +285,14 @@ fn treatments(rules: &[String]) -> Result<Vec<(&str, Cell<'_>)>> {
         parsed.push((from.trim(), Cell { text: to.trim(), stored }));
     }
     Ok(parsed)
+}
+
+fn treated<'a>(cell: Cell<'a>, treatments: &[(&str, Cell<'a>)]) -> Cell<'a> {
+    treatments.iter().find(|(from, _)| *from == cell.text).map_or(cell, |(_, to)| *to)
+}
+
+fn kept_apart(treatments: &[(&str, Cell)]) -> Vec<String> {
+    treatments.iter().filter(|(from, to)| *from == to.text).map(|(from, _)| from.to_string()).collect()
 }
 
 /// Decides numbers such as `1,234` where the file or the user can. True if the file has decimal commas.

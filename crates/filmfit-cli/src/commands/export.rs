@@ -1,0 +1,30 @@
+//! `filmfit export`.
+
+use crate::terminal::Terminal;
+use filmfit::export::Format;
+use filmfit::{Destination, Model, Result};
+use filmfit_report::text::Block;
+use std::path::PathBuf;
+
+/// Write a model as a workbook with live formulas, or as ONNX
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  filmfit export model.json -o model.xlsx\n  filmfit export model.json -o model.onnx"
+)]
+pub struct Export {
+    /// The model file that `fit` saved
+    model: PathBuf,
+    /// A name that ends in .xlsx or .onnx
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+impl Export {
+    pub fn run(self, terminal: &Terminal) -> Result<()> {
+        let file = Destination::chosen(self.output, &[&self.model])?;
+        let export = Model::load(&self.model)?.export(Format::of(file.path())?, terminal)?;
+        terminal.save(&file, &export.bytes, "the export")?;
+        terminal
+            .show(&export, &[], || export.responses.iter().map(|response| Block::Line(response.statement())).collect())
+    }
+}

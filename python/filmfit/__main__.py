@@ -1,0 +1,15 @@
+"""The `filmfit` command."""
+
+import signal
+import sys
+
+from . import _core
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_core.command(["filmfit", *sys.argv[1:]]))
+
+
+if __name__ == "__main__":
+    main()
