@@ -9,10 +9,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+import filmfit
 import pandas as pd
 from dask.distributed import Client
-
-import filmfit
 
 
 def fit_one(table: Path, models: Path, x: str, y: str) -> list[dict[str, Any]]:

@@ -63,7 +63,9 @@ def fit(
     labels = names(categorical) + given.categorical
     chosen = to_json(factors=factors, responses=responses, categorical=labels, group=group, bounds=assignments(bounds))
     options = to_json(model=model, validate=validate, compare_all=compare_all, seed=seed)
-    fitted = Model(_core.Model.fit(given.table, chosen, options, threads), _call("fit", given, chosen, options), given.path)
+    fitted = Model(
+        _core.Model.fit(given.table, chosen, options, threads), _call("fit", given, chosen, options), given.path
+    )
     tell(fitted.summary["notes"])
     return fitted
 

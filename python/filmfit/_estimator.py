@@ -57,7 +57,9 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         predicted = self.model_._core.predict(table, level, self.threads)
         value, lower, upper = (np.frombuffer(raw).copy() for _, raw, _ in predicted[-4:-1])
         if needs_interval and np.isnan(lower).all():
-            raise ValueError(f'model="{self.model}" takes its intervals from held-out errors; fit it with validate=True')
+            raise ValueError(
+                f'model="{self.model}" takes its intervals from held-out errors; fit it with validate=True'
+            )
         return [value, lower, upper]
 
     def predict(self, X: Data, return_std: bool = False) -> Any:

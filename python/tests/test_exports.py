@@ -13,7 +13,9 @@ def run_onnx(path, recipes):
         port.name: np.array([[recipe[port.name]] for recipe in recipes], object if "string" in port.type else float)
         for port in session.get_inputs()
     }
-    return {port.name: values[:, 0] for port, values in zip(session.get_outputs(), session.run(None, feed), strict=True)}
+    return {
+        port.name: values[:, 0] for port, values in zip(session.get_outputs(), session.run(None, feed), strict=True)
+    }
 
 
 def run_workbook(lab, recipes):
@@ -44,7 +46,10 @@ def test_the_default_model_is_copied_within_a_tenth_of_its_error(lab, example):
     typed = [f"--at={k}={v}" for point in points for k, v in point["factors"].items() if v is not None]
     for response in export["responses"]:
         assert response["is_copy"] and response["largest_difference"] < 0.1 * response["held_out_error"]
-        model = [point["responses"][response["name"]]["value"] for point in cli("predict", "model.json", *typed)["predictions"]]
+        model = [
+            point["responses"][response["name"]]["value"]
+            for point in cli("predict", "model.json", *typed)["predictions"]
+        ]
         assert np.abs(results[response["name"]] - model).max() < 0.1 * response["held_out_error"]
 
 
@@ -61,7 +66,11 @@ def test_libreoffice_reproduces_the_copy_and_warns(lab):
 
 @pytest.mark.parametrize("kind", ["paper", "linear"])
 def test_a_network_or_line_is_exported_as_it_is(lab, kind):
-    rows = [f"{atm},{t},{49 - t / 50 - off + t % 7 / 9},2" for atm, off in (("O2", 0), ("N2", 2)) for t in range(300, 801, 100)]
+    rows = [
+        f"{atm},{t},{49 - t / 50 - off + t % 7 / 9},2"
+        for atm, off in (("O2", 0), ("N2", 2))
+        for t in range(300, 801, 100)
+    ]
     (lab / "b.csv").write_text("\n".join(["atm,T,=1+1,ratio", *rows, "as-dep,,44.5,2"]))
     cli("fit", "b.csv", "-x=atm,T", "--response==1+1,ratio", f"--model={kind}", "--bounds==1+1=30..45", "-o", "m.json")
     points = cli("predict", "m.json", "--at=atm=O2,T=550", "--at=atm=N2,T=1500", "--at=atm=as-dep")["predictions"]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 
+import filmfit
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -15,8 +16,6 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
-
-import filmfit
 
 X, Y = EXAMPLES["annealing"]
 

@@ -6,6 +6,7 @@ mod flags;
 mod outputs;
 mod pace;
 mod terminal;
+mod web;
 
 pub use pace::Pace;
 pub use terminal::plain_text;

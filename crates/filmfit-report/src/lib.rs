@@ -10,4 +10,4 @@ mod plots;
 mod html;
 
 pub use figure::Figure;
-pub use html::Report;
+pub use html::{Report, fragment};

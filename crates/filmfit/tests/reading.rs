@@ -101,6 +101,7 @@ fn levels_that_sound_like_summaries_or_gaps_are_levels() {
     assert_eq!(values("power,d\nmin,1\nmid,2\nmax,3\n", 0), json!(["min", "mid", "max"]));
     assert_eq!(values("atm,d\nNone,1\nNA,2\nO2,3\nn/a,4\n", 0), json!(["None", "NA", "O2", null]));
     assert_eq!(values("sign,d\n-,1\n+,2\n-,3\n", 0), json!(["-", "+", "-"]));
+    assert_eq!(values("cut,d\n<100>,1\n<111>,2\n", 0), json!(["<100>", "<111>"]));
     assert_eq!(values("polytype,d\n4H,1\n6H,2\n3C,3\n", 0), json!(["4H", "6H", "3C"]));
 }
 

@@ -78,8 +78,15 @@ impl Demo {
             blocks.extend(text::fit::summary(&model));
             blocks.push(Block::Heading("Try next".to_owned()));
             blocks.extend(
-                [command_line(predict)].into_iter().chain(studies[1..].iter().map(command_line)).map(Block::Line),
+                [
+                    command_line(predict),
+                    command_line(["recipe", &model_path, "--goal", "index>=2.0", "--goal", "thickness=40+-1"]),
+                ]
+                .into_iter()
+                .chain(studies[1..].iter().map(command_line))
+                .map(Block::Line),
             );
+            blocks.push(Block::Line(command_line(["serve"])));
             blocks
         })
     }

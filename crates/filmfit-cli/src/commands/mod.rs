@@ -1,11 +1,13 @@
 //! One file for each command: its flags, and the calls that they make.
 
+mod completions;
 mod demo;
 mod export;
 mod fit;
 mod inspect;
 mod predict;
 mod recipe;
+mod serve;
 mod study;
 mod suggest;
 
@@ -22,6 +24,8 @@ pub enum Command {
     Recipe(recipe::Recipe),
     Suggest(suggest::Suggest),
     Export(export::Export),
+    Serve(serve::Serve),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -35,6 +39,8 @@ impl Command {
             Self::Recipe(command) => command.run(terminal),
             Self::Suggest(command) => command.run(terminal, typed),
             Self::Export(command) => command.run(terminal),
+            Self::Serve(command) => command.run(terminal),
+            Self::Completions(command) => command.run(terminal),
             Self::Predict(command) => command.run(terminal),
         }
     }

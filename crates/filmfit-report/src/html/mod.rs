@@ -5,7 +5,7 @@ mod methods;
 mod study;
 
 use crate::Figure;
-use crate::text::{Listing, data};
+use crate::text::{Block, Listing, data};
 use filmfit::Dataset;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -67,6 +67,21 @@ impl Gallery {
         };
         Report { html: page.into_string(), figures: self.0 }
     }
+}
+
+/// A summary, and a figure under it, as HTML for a page of the caller's.
+pub fn fragment(blocks: &[Block], figure: Option<Figure>) -> String {
+    let markup = html! {
+        @for block in blocks {
+            @match block {
+                Block::Heading(words) => h3 { (words) },
+                Block::Line(words) => p { (words) },
+                Block::Table(listing) => (table(listing)),
+            }
+        }
+        (Gallery::default().row(figure))
+    };
+    markup.into_string()
 }
 
 fn table(listing: &Listing) -> Markup {

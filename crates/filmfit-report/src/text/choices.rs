@@ -76,9 +76,14 @@ pub fn recipes(found: &Found) -> Vec<Block> {
 
 /// All that `suggest` prints.
 pub fn suggestions(suggestions: &Suggestions) -> Vec<Block> {
-    let mut blocks =
+    let read =
         if suggestions.data.rows.is_empty() { Vec::new() } else { super::data::summary(&suggestions.data, false) };
-    blocks.push(Block::Heading("Runs to do next".to_owned()));
+    [read, next_runs(suggestions)].concat()
+}
+
+/// The suggested runs, with the notes on their choice.
+pub fn next_runs(suggestions: &Suggestions) -> Vec<Block> {
+    let mut blocks = vec![Block::Heading("Runs to do next".to_owned())];
     blocks.extend(suggestions.notes.iter().cloned().map(Block::Line));
     let mut listing = numbered(predictions::table(&suggestions.predictions, usize::MAX));
     listing.header.push("Why".to_owned());

@@ -210,6 +210,6 @@ impl Goal {
             if lower <= floor { f64::NEG_INFINITY } else { lower },
             if upper >= ceiling { f64::INFINITY } else { upper },
         );
-        chances.into_iter().map(|chance| chance.min(1.0)).collect()
+        chances.into_iter().map(|chance| chance.clamp(0.0, 1.0)).collect()
     }
 }

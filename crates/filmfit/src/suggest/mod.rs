@@ -6,6 +6,7 @@ mod dials;
 mod goals;
 mod limits;
 mod next;
+mod profile;
 mod recipe;
 mod search;
 mod space;
@@ -13,6 +14,7 @@ mod suggestions;
 
 pub use goals::{Aim, Goal};
 pub use next::{SuggestSettings, suggest};
+pub use profile::{Profile, Sweep};
 pub use recipe::{Found, Outlook, RecipeSettings, Window};
 pub use space::SpaceSettings;
 pub use suggestions::Suggestions;

@@ -63,10 +63,18 @@ pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
         None if is_in(&NO_VALUE) || is_in(&SPREADSHEET_ERRORS) => Meaning::NoValue,
         None if is_in(&NO_NUMBER) => Meaning::NoNumber,
         None if is_in(&["failed"]) => Meaning::Failed,
-        None if is_in(&NOT_DETECTED) || text.starts_with(['<', '>', '≤', '≥']) => Meaning::Bounded,
+        None if is_in(&NOT_DETECTED) || is_bound(text) => Meaning::Bounded,
         None if is_date(text) => Meaning::Date,
         None => Meaning::Text,
     }
+}
+
+/// `<0.1` or `< LOD`, but not the crystal direction `<100>`.
+fn is_bound(text: &str) -> bool {
+    let rest = text.strip_prefix(['<', '>', '≤', '≥']).map(|rest| rest.trim_start_matches(['=', ' ']));
+    rest.is_some_and(|rest| {
+        quantity(rest).is_some() || ["lod", "loq", "dl"].iter().any(|limit| limit.eq_ignore_ascii_case(rest))
+    })
 }
 
 /// A number, perhaps with ± and a unit: `1.95`, `1,95 ± 0,02 nm`, `12%`.
