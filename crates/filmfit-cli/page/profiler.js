@@ -142,7 +142,10 @@ function paint(profile, recipe) {
     const room = Math.floor(rulers[f].clientWidth / 6.5 / (levels?.length ?? 1));
     const cut = (/** @type {string} */ label) => (label.length > room ? `${label.slice(0, room - 1)}…` : label);
     const labels = levels ? levels.flatMap((level, code) => (room > 1 || level.length === 1 ? [{ at: code, text: cut(level) }] : [])) : ticks(axes[f], rulers[f].clientWidth / 42).map((at) => ({ at, text: String(at) }));
-    rulers[f].replaceChildren(...labels.map(({ at, text }) => draw("text", { x: `${along(axes[f])(at)}%`, y: 7, "text-anchor": "middle" }, text)));
+    // Labels at the ends lean inwards, away from the next plot's.
+    const mark = (/** @type {number} */ x, /** @type {string} */ text) =>
+      draw("text", { x: `${x}%`, y: 7, dx: levels ? 0 : ((50 - x) / 50) * 2.6 * (text.length - 1), "text-anchor": "middle" }, text);
+    rulers[f].replaceChildren(...labels.map(({ at, text }) => mark(along(axes[f])(at), text)));
   });
   const percent = profile.chance === null ? null : Math.round(100 * profile.chance);
   byId("chance").textContent = percent === null ? "" : `${percent === 100 ? ">99" : percent || "<1"} % chance of meeting the goals`;

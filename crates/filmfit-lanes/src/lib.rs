@@ -11,5 +11,3 @@ pub mod network;
 pub mod process;
 mod triangle;
 mod vector;
-
-pub use vector::instruction_set;

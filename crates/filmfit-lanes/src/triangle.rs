@@ -152,9 +152,10 @@ impl<S: Simd> Triangle<S> {
 #[inline(always)]
 fn factor_tile<S: Simd>(tile: &mut Tile<S>, one: V<S>) {
     for c in 0..4 {
-        tile[c][c] = one / tile[c][c].sqrt();
+        let reciprocal = one / tile[c][c].sqrt();
+        tile[c][c] = reciprocal;
         for r in c + 1..4 {
-            tile[c][r] = tile[c][r] * tile[c][c];
+            tile[c][r] *= reciprocal;
         }
         for later in c + 1..4 {
             for r in later..4 {

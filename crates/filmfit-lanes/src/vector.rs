@@ -16,11 +16,6 @@ pub(crate) static LEVEL: LazyLock<Level> = LazyLock::new(|| {
     best
 });
 
-/// The name of the instruction set in use.
-pub fn instruction_set() -> String {
-    format!("{:?}", *LEVEL).chars().take_while(|&c| c != '(').collect()
-}
-
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: f64) -> V<S> {
     V::<S>::splat(simd, value)

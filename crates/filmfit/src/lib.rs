@@ -51,10 +51,10 @@ pub mod export;
 
 pub mod examples;
 
-pub use dataset::{Dataset, Selection};
+pub use dataset::{Dataset, Points, Selection};
 pub use error::{Error, Result};
 pub use files::{Destination, make_folder};
-pub use fit::{FitSettings, Model, Points, fit};
+pub use fit::{FitSettings, Model, fit};
 pub use model::{Kind, SearchSettings, WidthRule};
 pub use progress::{Progress, Silent};
 pub use study::{StudySettings, study};

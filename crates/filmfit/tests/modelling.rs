@@ -200,3 +200,20 @@ fn a_row_that_lacks_a_factor_keeps_its_place_and_another_unit_is_refused() {
     assert_close(&predictions.responses[0].value[2..], &[43.0], 0.1);
     assert_refused(model.predict(Points::Table(&table("T (K),atm\n700,O2\n")), 0.9, &Silent), &["is in K", "°C"]);
 }
+
+/// The files are never made again: a later release must open these very bytes.
+#[test]
+fn files_of_format_version_1_open_whole_and_predict_the_same() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/format-1");
+    let expected: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.join("predictions.json")).unwrap()).unwrap();
+    for kind in Kind::ALL.map(Kind::name) {
+        let path = folder.join(format!("{kind}.json"));
+        let model = Model::load(&path).unwrap();
+        assert!(model.to_json() == std::fs::read(path).unwrap(), "{kind} lost something");
+        let predictions = at(&model, &["atm=O2,T=550", "atm=N2,T=1200", "atm=as-dep"]);
+        let ours =
+            predictions.responses.iter().flat_map(|r| [&r.value, &r.lower, &r.upper]).flatten().copied().collect_vec();
+        assert_close(&ours, &serde_json::from_value::<Vec<f64>>(expected[kind].clone()).unwrap(), 1e-8);
+    }
+}

@@ -44,7 +44,7 @@ pub fn model(model: &Model, id: u64) -> Value {
         })
     };
     json!({
-        "id": id, "source": data.source.title(),
+        "id": id, "source": data.source.title() + if data.source.synthetic { " (synthetic)" } else { "" },
         "factors": data.factors.iter().enumerate().zip(data.typical_recipe()).map(factor).collect_vec(),
         "responses": data.responses.iter().zip(model.findings()).map(response).collect_vec(),
     })

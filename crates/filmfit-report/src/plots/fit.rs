@@ -12,8 +12,10 @@ use itertools::Itertools;
 /// More intervals than this hide one another, so an even choice of them is drawn.
 const MOST_BARS: usize = 100;
 
+type Reading = fn(&HeldOut) -> f64;
+
 fn numbers(findings: &Findings, runs: &[HeldOut]) -> Frame {
-    let columns: [(&str, fn(&HeldOut) -> f64); 5] = [
+    let columns: [(&str, Reading); 5] = [
         ("measured", |r| r.measured),
         ("predicted", |r| r.value),
         ("lower", |r| r.lower),

@@ -9,6 +9,8 @@ use filmfit::table::Frame;
 use filmfit::validate::Scores;
 use itertools::Itertools;
 
+type Part = fn(&ModelResult) -> Scores;
+
 /// The sets that have runs: their name, whether they are held out, and their look.
 fn sets(response: &ResponseStudy) -> Vec<(&'static str, bool, Style)> {
     let both = [("training", false, Style::series(0).hollow()), ("validation", true, Style::series(1))];
@@ -28,7 +30,7 @@ pub fn depths(response: &ResponseStudy, at: usize) -> Figure {
     numbers
         .numbers("hidden layers", response.depths.iter().map(|depth| depth.widths.len() as f64))
         .texts("widths", &labels);
-    let parts: [(&str, fn(&ModelResult) -> Scores, Style); 2] =
+    let parts: [(&str, Part, Style); 2] =
         [("training", |r| r.training, Style::series(0).hollow()), ("validation", |r| r.validation, Style::series(1))];
     let parts = &parts[..1 + usize::from(response.runs.iter().any(|run| run.held_out))];
     let mut panel = |title: String, score: fn(Scores) -> Option<f64>, is_r2: bool| {

@@ -1,13 +1,11 @@
 //! Fitted models: one for each response, with their validation, their file and their predictions.
 
 mod file;
-mod points;
 mod prediction;
 mod predictor;
 mod reach;
 mod training;
 
-pub use points::Points;
 pub use prediction::{Check, Predicted, Predictions};
 pub use training::fit;
 

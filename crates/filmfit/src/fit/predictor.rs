@@ -1,14 +1,15 @@
 //! Predicting with a fitted model.
 
 use super::reach::Reach;
-use super::{Model, Points, Predicted, Predictions};
-use crate::dataset::{Dataset, Recipes};
+use super::{Model, Predicted, Predictions};
+use crate::dataset::{Dataset, Points, Recipes};
 use crate::error::require;
 use crate::model::{CHUNK, Forecaster};
 use crate::progress::Meter;
 use crate::table::names;
 use crate::{Progress, Result};
 use itertools::Itertools;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Factored covariances are kept between calls while recipes² × responses is under this: about 400 MB.
@@ -17,7 +18,7 @@ const KEPT_ENTRIES: usize = 25_000_000;
 /// What is worked out once, when it is first needed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Prepared {
-    forecasters: Arc<Mutex<Vec<(usize, Arc<Forecaster>)>>>,
+    forecasters: Arc<Mutex<HashMap<usize, Arc<Forecaster>>>>,
     reaches: OnceLock<Vec<Reach>>,
 }
 
@@ -30,14 +31,14 @@ impl Model {
     /// One response's model, ready to predict.
     pub(crate) fn forecaster(&self, response: usize) -> Result<Arc<Forecaster>> {
         let kept = || self.prepared.forecasters.lock().expect("nothing panics under this lock");
-        if let Some((_, forecaster)) = kept().iter().find(|(other, _)| *other == response) {
+        if let Some(forecaster) = kept().get(&response) {
             return Ok(forecaster.clone());
         }
         let error =
             self.findings[response].validation.as_ref().and_then(|validation| validation.error(self.settings.model));
         let forecaster = Arc::new(self.learned[response].prepare(&self.data.sample(response), None, error)?);
         if (kept().len() + 1) * self.findings[response].recipes.pow(2) <= KEPT_ENTRIES {
-            kept().push((response, forecaster.clone()));
+            kept().insert(response, forecaster.clone());
         }
         Ok(forecaster)
     }

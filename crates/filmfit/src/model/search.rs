@@ -105,12 +105,14 @@ pub struct SearchCounts {
     pub reached_goal: usize,
 }
 
+/// The training error, or 0 and the number of weights once the goal is reached; then the place in the search.
+type Rank = (f64, usize, usize);
+
 /// The best network of each depth for one problem.
 #[derive(Default)]
 pub(crate) struct Found {
     pub counts: SearchCounts,
-    /// With its rank: the training error, or 0 and its weights once it reached the goal; then its place in the search.
-    best: [Option<((f64, usize, usize), Network)>; MAX_DEPTH],
+    best: [Option<(Rank, Network)>; MAX_DEPTH],
 }
 
 impl Found {

@@ -1,8 +1,10 @@
 //! From goals to recipes, and to the runs to do next.
 
 mod acquisition;
+mod blank;
 mod design;
 mod dials;
+mod found;
 mod goals;
 mod limits;
 mod next;
@@ -12,10 +14,11 @@ mod search;
 mod space;
 mod suggestions;
 
+pub use found::{Found, Outlook, Window};
 pub use goals::{Aim, Goal};
 pub use next::{SuggestSettings, suggest};
 pub use profile::{Profile, Sweep};
-pub use recipe::{Found, Outlook, RecipeSettings, Window};
+pub use recipe::RecipeSettings;
 pub use space::SpaceSettings;
 pub use suggestions::Suggestions;
 

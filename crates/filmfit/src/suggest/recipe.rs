@@ -1,21 +1,23 @@
 //! The recipes most likely to meet a specification, and their process windows.
 
+use super::found::{Found, Outlook, Window};
 use super::goals::{Aim, Goal};
 use super::space::{Space, SpaceSettings};
 use super::{check_count, search};
 use crate::dataset::Recipes;
 use crate::error::require;
-use crate::fit::{Model, Predictions};
+use crate::fit::Model;
 use crate::numbers::{percent, range};
 use crate::progress::Meter;
-use crate::table::Frame;
 use crate::validate::Verdict;
 use crate::{DEFAULT_LEVEL, Progress, Result, Table};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 /// Under this chance, no recipe is called likely.
 const LIKELY: f64 = 0.5;
+/// Under this one, recipes are ranked by how close their predictions come.
+const HOPELESS: f64 = 0.02;
 /// A maximum or minimum is sought among recipes with this chance of keeping the limits, or nine tenths of the best.
 const SAFE: f64 = 0.8;
 /// A window holds the settings whose chance is at least this share of the recipe's.
@@ -43,55 +45,6 @@ impl Default for RecipeSettings {
     fn default() -> Self {
         Self { goals: Vec::new(), count: 3, space: SpaceSettings::default(), seed: crate::DEFAULT_SEED }
     }
-}
-
-/// How far one factor can move, with the others at the recipe, while the chance stays high.
-#[derive(Clone, Debug, Serialize)]
-pub struct Window {
-    /// The factor's place.
-    #[serde(skip)]
-    pub factor: usize,
-    /// The least setting of a number.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<f64>,
-    /// The greatest.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub to: Option<f64>,
-    /// The labels of a category that serve.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub levels: Vec<String>,
-    /// The settings that were tried.
-    #[serde(skip)]
-    pub settings: Vec<f64>,
-    /// Each goal's chance at each of them.
-    #[serde(skip)]
-    pub chances: Vec<Vec<f64>>,
-}
-
-/// One recipe's chances.
-#[derive(Clone, Debug)]
-pub struct Outlook {
-    /// That a new run meets every limit, with the responses taken as independent; 1 if there is no limit.
-    pub chance: f64,
-    /// The same for each goal.
-    pub chances: Vec<f64>,
-    /// One for each factor that may vary; none without a limit.
-    pub windows: Vec<Window>,
-}
-
-/// The result of [`Model::recipe`].
-#[derive(Clone, Debug)]
-pub struct Found {
-    /// The goals.
-    pub goals: Vec<Goal>,
-    /// The recipes, best first.
-    pub predictions: Predictions,
-    /// One for each recipe.
-    pub outlooks: Vec<Outlook>,
-    /// Where no recipe is likely, the goal that stands most in the way.
-    pub in_the_way: Option<String>,
-    /// What the user should know.
-    pub notes: Vec<String>,
 }
 
 fn together(chances: &[Vec<f64>], at: usize) -> f64 {
@@ -149,7 +102,9 @@ impl Model {
                 .collect_vec();
             (0..recipes.len()).map(|at| together(&chances, at)).collect_vec()
         };
-        let best = search::best(&space, &chance, &|_| true).map_or(0.0, |(_, chance)| chance);
+        let mut likeliest = search::best(&space, &chance, &|_| true);
+        let best = likeliest.as_ref().map_or(0.0, |(_, chance)| *chance);
+        let by_chance = best >= HOPELESS && goals.iter().all(|goal| goal.sign().is_none());
         // How far each prediction falls short, in ranges of its response: of its limits, or of the best measured value.
         let shortfalls = |recipes: &Recipes, of_limits: bool| {
             let mut squares = vec![0.0; recipes.len()];
@@ -168,8 +123,8 @@ impl Model {
         };
         let score = |recipes: &Recipes| match () {
             // Where there is no real chance, the likeliest recipe is only the least known, so the closest is shown.
-            () if best < 0.02 => shortfalls(recipes, true).into_iter().map(|square| -square).collect(),
-            () if goals.iter().all(|goal| goal.sign().is_none()) => chance(recipes),
+            () if best < HOPELESS => shortfalls(recipes, true).into_iter().map(|square| -square).collect(),
+            () if by_chance => chance(recipes),
             () => chance(recipes)
                 .into_iter()
                 .zip(shortfalls(recipes, false))
@@ -183,7 +138,11 @@ impl Model {
             let is_distinct = |recipe: &[f64]| {
                 recipes.iter().all(|(other, _)| space.squared_distance(recipe, other) >= 0.999 * DISTINCT * DISTINCT)
             };
-            let Some(found) = search::best(&space, &score, &is_distinct) else { break };
+            let Some(found) =
+                likeliest.take().filter(|_| by_chance).or_else(|| search::best(&space, &score, &is_distinct))
+            else {
+                break;
+            };
             if recipes.is_empty() {
                 space = space.sharing(&found.0, settings.seed);
             }
@@ -258,50 +217,5 @@ impl Model {
             .map(window)
             .collect::<Result<_>>()?;
         Ok(Outlook { chance: together(&own, 0), chances: own.iter().map(|chances| chances[0]).collect(), windows })
-    }
-}
-
-impl Found {
-    /// Each recipe with its predictions, its chance and the ends of its windows.
-    pub fn to_frame(&self) -> Frame {
-        let mut frame = self.predictions.to_frame();
-        frame.numbers("chance", self.outlooks.iter().map(|outlook| outlook.chance));
-        for (at, factor) in self.predictions.factors.iter().enumerate().filter(|(_, factor)| factor.levels.is_none()) {
-            let windows = self.outlooks.iter().map(|outlook| outlook.windows.iter().find(|window| window.factor == at));
-            if windows.clone().any(|window| window.is_some()) {
-                frame.numbers(
-                    factor.quantity.qualified("from"),
-                    windows.clone().map(|window| window.and_then(|window| window.from).unwrap_or(f64::NAN)),
-                );
-                frame.numbers(
-                    factor.quantity.qualified("to"),
-                    windows.map(|window| window.and_then(|window| window.to).unwrap_or(f64::NAN)),
-                );
-            }
-        }
-        frame
-    }
-}
-
-impl Serialize for Found {
-    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-        use serde_json::{Value, json};
-        let recipe = |(row, outlook): (usize, &Outlook)| {
-            let window = Value::from_iter(
-                outlook
-                    .windows
-                    .iter()
-                    .map(|window| (self.predictions.factors[window.factor].quantity.name.clone(), json!(window))),
-            );
-            let chances = Value::from_iter(
-                self.goals
-                    .iter()
-                    .zip(&outlook.chances)
-                    .filter(|(goal, _)| goal.sign().is_none())
-                    .map(|(goal, &chance)| (goal.text.clone(), chance)),
-            );
-            self.predictions.point_with(row, json!({ "chance": outlook.chance, "chances": chances, "window": window }))
-        };
-        json!({ "recipes": self.outlooks.iter().enumerate().map(recipe).collect_vec(), "in_the_way": self.in_the_way, "notes": self.notes }).serialize(to)
     }
 }

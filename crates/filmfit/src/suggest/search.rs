@@ -2,12 +2,12 @@
 
 use super::space::Space;
 use crate::dataset::Recipes;
-use crate::model::CHUNK;
 use itertools::Itertools;
 
-/// Recipes of the pool from which a climb starts, and the most moves of each.
-const STARTS: usize = 4;
+/// The most moves of a climb.
 const MOVES: usize = 12;
+/// Few enough that one recipe's neighbours are shared among threads.
+const CHUNK: usize = 32;
 
 /// Scores the pool and, unless that is all there is, climbs from its best few. `None` if no recipe `is_open`.
 pub(super) fn best(
@@ -31,5 +31,5 @@ pub(super) fn best(
         }
         here
     };
-    ranked(space.pool.iter().collect(), STARTS).into_iter().map(climb).min_by(|a, b| b.1.total_cmp(&a.1))
+    ranked(space.pool.iter().collect(), space.starts).into_iter().map(climb).min_by(|a, b| b.1.total_cmp(&a.1))
 }

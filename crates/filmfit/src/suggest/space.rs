@@ -6,6 +6,7 @@ use super::limits::Limit;
 use crate::dataset::{Control, Dataset, Recipes};
 use crate::error::{input, require};
 use crate::numbers::{chance, range};
+use crate::validate::MANY_RECIPES;
 use crate::{Result, Table};
 use itertools::Itertools;
 use rand::RngExt;
@@ -44,6 +45,8 @@ pub(super) struct Space {
     /// Every allowed recipe if `is_complete`, and otherwise an even sample of them.
     pub pool: Vec<Vec<f64>>,
     pub is_complete: bool,
+    /// Recipes of the pool from which a search climbs. A score costs runs², so a large table has one.
+    pub starts: usize,
 }
 
 /// Equal for recipes that differ only by rounding.
@@ -116,6 +119,7 @@ impl Space {
             weights: dials.iter().enumerate().map(weight).collect(),
             controls: data.controls.clone(),
             is_complete: true,
+            starts: if data.rows.len() > MANY_RECIPES { 1 } else { 4 },
             pool: Vec::new(),
             dials,
             limits,

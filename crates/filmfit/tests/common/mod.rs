@@ -52,7 +52,7 @@ pub fn test_data(folder: &str) -> Option<PathBuf> {
     let root = std::env::var_os("FILMFIT_TEST_DATA");
     if root.is_none() {
         // Written past the harness, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped: set FILMFIT_TEST_DATA to test on real {folder}").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped: set FILMFIT_TEST_DATA to test on real {folder}");
     }
     root.map(|root| PathBuf::from(root).join(folder))
 }

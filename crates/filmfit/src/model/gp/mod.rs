@@ -120,7 +120,7 @@ mod tests {
     /// 15 runs to learn from and 10 to predict, from one draw of the prior.
     fn table_from_the_prior(seed: u64) -> Sample {
         let mut chance = chance(seed, []);
-        let prior = Prior::new(if seed % 2 == 0 { Family::Network } else { Family::Smooth }, 3, None);
+        let prior = Prior::new(if seed.is_multiple_of(2) { Family::Network } else { Family::Smooth }, 3, None);
         let x: Vec<f64> = (0..25 * 3).map(|_| chance.random()).collect();
         let mut normals = |count: usize| (0..count).map(|_| chance.sample(StandardNormal)).collect::<Vec<f64>>();
         let draw = prior.draw(&normals(prior.dimensions()));

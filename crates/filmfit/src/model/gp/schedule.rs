@@ -97,8 +97,8 @@ pub(super) fn keep(mut draws: Vec<(Draw, f64)>, recipes: usize) -> Vec<Draw> {
     draws.sort_by(|a, b| b.1.total_cmp(&a.1));
     let count = match recipes {
         ..=200 => 32,
-        ..=1000 => 16,
-        ..=3000 => 8,
+        201..=1000 => 16,
+        1001..=3000 => 8,
         _ => 4,
     };
     draws.into_iter().take(count).map(|(draw, _)| draw).collect()

@@ -1,6 +1,6 @@
 //! The recipes to predict: the rows of a table, typed points, or a grid.
 
-use crate::dataset::{Dataset, Factor, Recipes, syntax};
+use super::{Dataset, Factor, Quantity, Recipes, syntax};
 use crate::error::{input, require};
 use crate::numbers::{plain, spaced, tidy, varies};
 use crate::table::{Column, Table, names};
@@ -76,7 +76,7 @@ impl Dataset {
     }
 
     /// The table's column for a factor or response, which must be in the same unit.
-    pub(crate) fn matching<'a>(table: &'a Table, quantity: &crate::dataset::Quantity) -> Result<&'a Column> {
+    pub(crate) fn matching<'a>(table: &'a Table, quantity: &Quantity) -> Result<&'a Column> {
         let column = table.column(&quantity.name).or_else(|error| table.column(quantity.bare()).map_err(|_| error))?;
         if let Some((ours, theirs)) = quantity.unit.as_ref().zip(column.unit.as_ref()) {
             require!(
