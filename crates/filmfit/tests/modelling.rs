@@ -100,7 +100,7 @@ fn a_group_shares_a_fold_and_a_fine_sweep_does_not() {
             .folds,
         6
     );
-    let sweep = csv("T,d", (0..200).map(|t| format!("{t},{}", t * t)));
+    let sweep = csv("T,d", (1000..1200).map(|t| format!("{t},{}", t * t)));
     assert_eq!(fitted(&sweep, &Selection::new(&["T"], &["d"]), Kind::Linear, false).findings()[0].recipes, 100);
 }
 
@@ -216,4 +216,11 @@ fn files_of_format_version_1_open_whole_and_predict_the_same() {
             predictions.responses.iter().flat_map(|r| [&r.value, &r.lower, &r.upper]).flatten().copied().collect_vec();
         assert_close(&ours, &serde_json::from_value::<Vec<f64>>(expected[kind].clone()).unwrap(), 1e-8);
     }
+}
+
+#[test]
+fn settings_that_span_decades_are_distinct_recipes_on_a_logarithmic_scale() {
+    let model = default_model(&csv("p,d", (1..=7).map(|decade| format!("1e-{decade},{}", 38 - 4 * decade))), "p", "d");
+    assert_eq!((model.findings()[0].recipes, model.findings()[0].repeatability), (7, None));
+    assert_close(&at(&model, &["p=3.16e-7", "p=3.16e-4"]).responses[0].value, &[12.0, 24.0], 0.4);
 }

@@ -221,6 +221,36 @@ fn a_factor_that_no_kept_run_has_is_refused() {
 }
 
 #[test]
+fn a_first_run_with_units_is_a_run() {
+    assert_eq!(values("T,d\n300 °C,49 nm\n400 °C,47 nm\n500 °C,45 nm\n", 0), json!([300.0, 400.0, 500.0]));
+    assert_eq!(values(&column(&["1.2x10-3", "10^10"]), 1), json!([1.2e-3, 1e10]));
+}
+
+#[test]
+fn a_summary_is_told_from_a_run_by_where_it_stands() {
+    let rows = |labels: &[&str]| csv("s,T,d", labels.iter().zip(3..).map(|(label, t)| format!("{label},{t}00,4{t}")));
+    for foot in ["Mean value", "Overall mean", "Average of all", "Std", "SD"] {
+        assert_eq!(table(&rows(&["A", "B", "C", foot])).rows, [2, 3, 4], "{foot}");
+    }
+    assert_eq!(table(&rows(&["A", "A", "Mean", "Std", "B", "B", "Mean", "Std"])).rows, [2, 3, 6, 7]);
+    for labels in [["std", "fast", "fast", "std"], ["min", "max", "std", "min"], ["Std", "A", "B", "C"]] {
+        assert_eq!(table(&rows(&labels)).rows.len(), 4, "{labels:?}");
+    }
+    assert_eq!(treating(&rows(&["A", "B", "Std"]), &["Std=Std"]).rows.len(), 3);
+}
+
+#[test]
+fn a_failed_run_is_told_from_a_failed_test() {
+    let failed = |marks: [&str; 3]| {
+        dataset(&table(&csv("T,d,note", marks.iter().zip(3..).map(|(mark, t)| format!("{t}00,4{t},{mark}")))))
+            .unwrap()
+            .failed
+    };
+    assert_eq!(failed(["run failed", "pump failed; redone", "FAIL - cracked"]), [0, 2]);
+    assert!(failed(["passed", "failed", "passed"]).is_empty());
+}
+
+#[test]
 fn limits_are_named() {
     let long = table(&csv("T,d", (0..5001).map(|run| format!("{run},1"))));
     assert_refused(dataset(&long), &["5001 runs", "limit is 5000"]);

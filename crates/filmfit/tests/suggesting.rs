@@ -285,3 +285,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_factor_that_is_limited_twice_is_refused() {
+    let space = SpaceSettings { fix: words(&["T=500"]), ..ranges(&["T=600..700"]) };
+    assert_refused(next(&b(), "atm,T", &["max d"], 1, space), &["T is limited twice"]);
+}

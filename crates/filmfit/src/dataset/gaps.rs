@@ -1,6 +1,6 @@
 //! Blank cells: controls, runs that are left out, and the notes that say so.
 
-use super::{Control, Dataset, quoted};
+use super::{Control, Dataset, Quantity, quoted};
 use crate::Result;
 use crate::error::require;
 use crate::numbers::{listing, plain, range, rows, varies};
@@ -139,6 +139,10 @@ fn note_runs(data: &mut Dataset) {
     data.notes.extend(notes);
 }
 
+fn is_percent(quantity: &Quantity) -> bool {
+    quantity.label().contains('%') || quantity.name.to_lowercase().ends_with("pct")
+}
+
 fn note_columns(data: &mut Dataset) {
     for (at, factor) in data.factors.iter().enumerate() {
         let (name, (low, high)) = (&factor.quantity.name, data.range(at));
@@ -165,7 +169,11 @@ fn note_columns(data: &mut Dataset) {
             && values.iter().zip(0..).all(|(value, step)| *value == low + f64::from(step));
         if data.rows.len() > 1 && !varies((low, high)) {
             data.notes.push(format!("{name} is {} in every run, so no model uses it.", factor.show(low)));
-        } else if looks_coded && factor.levels.is_none() && factor.quantity.unit.is_none() {
+        } else if looks_coded
+            && factor.levels.is_none()
+            && factor.quantity.unit.is_none()
+            && !is_percent(&factor.quantity)
+        {
             data.notes.push(format!(
                 "{name} is read as numbers from {low} to {high}; if they are labels, add --categorical \"{name}\"."
             ));
@@ -173,6 +181,16 @@ fn note_columns(data: &mut Dataset) {
     }
     for response in &data.responses {
         let (low, high) = range(response.values.iter().copied());
+        if is_percent(&response.quantity)
+            && low >= 0.0
+            && (90.0..=100.0).contains(&high)
+            && response.bounds.upper.is_none()
+        {
+            data.notes.push(format!(
+                "If {0} cannot pass 100, fit and suggest take --bounds \"{0}=0..100\".",
+                response.quantity.bare()
+            ));
+        }
         if low.is_finite() && data.rows.len() > 1 && !varies((low, high)) {
             data.notes.push(format!(
                 "{} is {} in every run, and is predicted as that.",

@@ -8,6 +8,8 @@ use std::cmp::Ordering;
 
 /// Recipes closer than this share of every factor's range count as one.
 const SAME_RECIPE: f64 = 0.01;
+/// Unless one setting is this many times the other: 1e-7 and 1e-5 mbar differ, however wide the range.
+const OTHER_SIZE: f64 = 1.3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
@@ -39,6 +41,10 @@ impl Dataset {
 
 pub(crate) fn compare(a: &[f64], b: &[f64]) -> Ordering {
     a.iter().zip(b).map(|(a, b)| a.total_cmp(b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+fn is_other_size(a: f64, b: f64) -> bool {
+    a * b > 0.0 && (a / b).max(b / a) > OTHER_SIZE
 }
 
 impl Sample {
@@ -83,8 +89,9 @@ impl Sample {
         };
         let reach = self.ranges().into_iter().zip(&self.categorical).map(reach).collect_vec();
         let is_near = |a: &[f64], b: &[f64]| {
-            itertools::izip!(a, b, &reach)
-                .all(|(a, b, reach)| a == b || (a - b).abs() < *reach || (a.is_nan() && b.is_nan()))
+            itertools::izip!(a, b, &reach).all(|(a, b, reach)| {
+                a == b || ((a - b).abs() < *reach && !is_other_size(*a, *b)) || (a.is_nan() && b.is_nan())
+            })
         };
         let mut clusters: Vec<Vec<usize>> = Vec::new();
         // Each run joins the first run of a cluster, so a fine sweep does not chain into one recipe.

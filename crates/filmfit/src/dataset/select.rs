@@ -49,8 +49,16 @@ impl Selection {
         if let Some(last) =
             columns.iter().rposition(|column| column.kind == ColumnKind::Number).filter(|_| self.responses.is_empty())
         {
-            guess.responses.push(table.unique_name(columns[last]));
-            columns.truncate(last);
+            // Settings repeat and measurements do not, so columns before it that hardly repeat join it.
+            let distinct =
+                |column: &Column| (0..table.rows.len().min(200)).map(|run| column.text(run)).unique().count();
+            let is_measured = |column: &&&Column| {
+                column.kind == ColumnKind::Number && 10 * distinct(column) >= 7 * table.rows.len().min(200)
+            };
+            let first = last - columns[..last].iter().rev().take_while(is_measured).count();
+            let first = if first == 0 { last } else { first };
+            guess.responses =
+                columns.drain(first..).take(last + 1 - first).map(|column| table.unique_name(column)).collect();
         }
         if self.factors.is_empty() {
             guess.factors = columns.into_iter().map(|column| table.unique_name(column)).collect();
@@ -106,10 +114,20 @@ impl Dataset {
             recipes: Recipes::from_columns(&columns),
             responses: outputs.iter().map(|column| read_response(table, column)).try_collect()?,
             groups: match &selection.group {
-                Some(name) => table.labels(table.column(name)?)?.codes,
+                Some(name) => {
+                    let column = table.column(name)?;
+                    let is_category =
+                        is_among(column, &inputs) && (is_among(column, &labelled) || !table.holds_numbers(column));
+                    require!(
+                        !is_category,
+                        "\"{}\" cannot be both a category and the group: no fold would know the label that it holds out",
+                        column.name
+                    );
+                    table.labels(column)?.codes
+                }
                 None => Vec::new(),
             },
-            failed: table.failed_runs(&inputs),
+            failed: table.failed_runs(&inputs, &outputs),
             notes: Vec::new(),
         };
         data.set_bounds(&selection.bounds)?;

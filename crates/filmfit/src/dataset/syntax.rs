@@ -12,7 +12,13 @@ pub(crate) fn number(text: &str) -> Option<f64> {
 /// A number, which may be followed by the quantity's own unit.
 pub(crate) fn amount(text: &str, quantity: &Quantity) -> Result<f64> {
     let bare = quantity.unit.as_deref().and_then(|unit| text.trim().strip_suffix(unit));
-    let hint = if text.contains(',') { "; write it with a decimal point" } else { "" };
+    let hint = match &quantity.unit {
+        _ if text.contains(['<', '>', '=']) => "; give each goal or limit a flag of its own".to_owned(),
+        _ if text.contains(',') => "; write it with a decimal point".to_owned(),
+        _ if text.trim().get(1..).is_some_and(|rest| rest.contains('-')) => "; a range is written 300..600".to_owned(),
+        Some(unit) => format!(", in {unit}"),
+        None => String::new(),
+    };
     number(text)
         .or_else(|| number(bare?))
         .ok_or_else(|| input!("\"{}\" is not a number, which {} needs{hint}", text.trim(), quantity.name))

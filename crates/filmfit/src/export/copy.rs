@@ -16,6 +16,7 @@ pub(super) const FRESH_POINTS: usize = 5000;
 /// Ever larger networks: their widths, their first training points, and their rounds of training.
 const SIZES: [([usize; 3], usize, usize); 3] = [([7, 5, 4], 400, 4), ([14, 9, 6], 1000, 6), ([24, 12, 6], 2000, 4)];
 pub(super) const PARTS: usize = 1000;
+const MOST_WEIGHTS: usize = 620;
 const EPOCHS: u32 = 60;
 const STARTS: usize = 8;
 /// As shares of the model's held-out error: a difference at which training stops, one after which no
@@ -147,7 +148,7 @@ fn train(points: &mut Points, original: &Forecaster, error: f64, progress: &dyn 
     for (size, (widths, count, rounds)) in SIZES.into_iter().enumerate() {
         let (shape, mut problem) = (Shape::new(inputs, &widths), scaled(&points.take(count)));
         // Many inputs make the larger networks too slow to be worth their gain.
-        if best.as_ref().is_some_and(|(miss, _)| *miss < ENOUGH * error || shape.weights() > 900) {
+        if best.as_ref().is_some_and(|(miss, _)| *miss < ENOUGH * error || shape.weights() > MOST_WEIGHTS) {
             break;
         }
         let start = |start: usize| {

@@ -58,18 +58,19 @@ impl Space {
     /// Labels that the settings or candidates bring are added to `data`, and so are notes.
     pub fn new(data: &mut Dataset, settings: &SpaceSettings, candidates: Option<&Table>, seed: u64) -> Result<Self> {
         let mut typed: Vec<Option<Dial>> = vec![None; data.factors.len()];
-        for (factor, text) in data.settings(&settings.ranges, "--range temperature=300..600:25")? {
-            let measured = data.recipes.column(factor).collect_vec();
-            typed[factor] = Some(Dial::typed(&mut data.factors[factor], &measured, text)?);
-        }
-        for (factor, text) in data.settings(&settings.fix, "--fix hours=3")? {
-            let values = data.factors[factor].parse_list_adding(text)?;
+        let (ranges, fixed) = (
+            data.settings(&settings.ranges, "--range temperature=300..600:25")?,
+            data.settings(&settings.fix, "--fix hours=3")?,
+        );
+        for (&(factor, text), at) in ranges.iter().chain(&fixed).zip(0..) {
+            let (measured, name) =
+                (data.recipes.column(factor).collect_vec(), data.factors[factor].quantity.name.clone());
+            let dial = Dial::typed(&mut data.factors[factor], &measured, text)?;
+            require!(at < ranges.len() || dial.count() == 1, "--fix gives {name} one value; --range takes several");
             require!(
-                values.len() == 1,
-                "--fix gives {} one value; --range takes several",
-                data.factors[factor].quantity.name
+                typed[factor].replace(dial).is_none(),
+                "{name} is limited twice; give it one --range or one --fix"
             );
-            typed[factor] = Some(Dial::Listed(values));
         }
         let mut limits: Vec<Limit> = settings.require.iter().map(|text| Limit::parse(text, data)).try_collect()?;
         let listed = candidates.map(|table| data.candidates(table)).transpose()?;

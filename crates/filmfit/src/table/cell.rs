@@ -13,6 +13,8 @@ const SPREADSHEET_ERRORS: [&str; 11] =
 /// Something was measured, but the cell does not say how much.
 const NOT_DETECTED: [&str; 10] = ["n.d.", "n.d", "nd", "n/d", "bdl", "lod", "trace", "not detected", "inf", "-inf"];
 
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
 /// A number's value with a decimal point, and with a decimal comma, where its spelling allows each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Spelling {
@@ -62,11 +64,17 @@ pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
         None if text.is_empty() => Meaning::Empty,
         None if is_in(&NO_VALUE) || is_in(&SPREADSHEET_ERRORS) => Meaning::NoValue,
         None if is_in(&NO_NUMBER) => Meaning::NoNumber,
-        None if is_in(&["failed"]) => Meaning::Failed,
+        None if says_failed(text) => Meaning::Failed,
         None if is_in(&NOT_DETECTED) || is_bound(text) => Meaning::Bounded,
         None if is_date(text) => Meaning::Date,
         None => Meaning::Text,
     }
+}
+
+/// `failed`, `FAIL`, `run failed` or `failed: cracked`, but not `pump failed, redone`.
+fn says_failed(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric()).skip_while(|word| word.eq_ignore_ascii_case("run"));
+    words.next().is_some_and(|word| word.eq_ignore_ascii_case("failed") || word.eq_ignore_ascii_case("fail"))
 }
 
 /// `<0.1` or `< LOD`, but not the crystal direction `<100>`.
@@ -118,6 +126,10 @@ fn number(text: &str) -> Option<(Spelling, &str)> {
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
         return None;
     }
+    if let Some((power, rest)) = unsigned.strip_prefix("10^").and_then(signed_digits) {
+        let size = format!("1e{power}").parse().ok().filter(|size: &f64| size.is_finite())?;
+        return Some((Spelling::certain(Some(if negative { -size } else { size })), rest));
+    }
     let end =
         unsigned.find(|c: char| !(c.is_ascii_digit() || c == '.' || c == ',' || is_gap(c))).unwrap_or(unsigned.len());
     let digits = unsigned[..end].trim_end_matches(is_gap);
@@ -146,15 +158,18 @@ fn number(text: &str) -> Option<(Spelling, &str)> {
 
 /// `e-9`, `D+03`, `×10^5` or `×10⁻³` at the start of `text`, and the rest.
 fn exponent(text: &str) -> Option<(i32, &str)> {
-    const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
     let times_ten = || text.trim_start().strip_prefix(['×', 'x', '*', '·'])?.trim_start().strip_prefix("10");
     let fortran = || text.strip_prefix('D').filter(|rest| rest.starts_with(['+', '-']));
     let raised = || {
         times_ten().and_then(|rest| {
-            rest.strip_prefix('^').or(rest.starts_with(|c| RAISED.contains(c) || c == '⁻').then_some(rest))
+            rest.strip_prefix('^').or(rest.starts_with(|c| RAISED.contains(c) || "⁻-−".contains(c)).then_some(rest))
         })
     };
-    let rest = text.strip_prefix(['e', 'E']).or_else(fortran).or_else(raised)?;
+    signed_digits(text.strip_prefix(['e', 'E']).or_else(fortran).or_else(raised)?)
+}
+
+/// A whole number, which may be raised, and the rest.
+fn signed_digits(rest: &str) -> Option<(i32, &str)> {
     let (sign, rest) =
         rest.strip_prefix(['-', '−', '⁻']).map_or((1, rest.strip_prefix('+').unwrap_or(rest)), |rest| (-1, rest));
     let digit = |c: char| c.to_digit(10).map(|d| d as usize).or_else(|| RAISED.chars().position(|raised| raised == c));

@@ -81,6 +81,7 @@ impl Body {
         let (mut units, mut letters, mut others) = (0, 0, 0);
         for cell in own.filter(|cell| cell.text != "1") {
             match meaning(cell) {
+                Meaning::Number { .. } => return false,
                 _ if unbracketed(cell.text).is_some() => units += 1,
                 _ if is_unit(cell.text)
                     && cell.text.bytes().all(|b| b.is_ascii_alphabetic())
@@ -89,7 +90,6 @@ impl Body {
                     letters += 1
                 }
                 _ if is_unit(cell.text) && !cell.text.contains(" (") => units += 1,
-                Meaning::Number { .. } => return false,
                 Meaning::Text => others += 1,
                 _ => {}
             }

@@ -10,11 +10,13 @@ use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet};
 
 /// Words that name a statistic and hardly ever a category.
-const STATISTICS: &str = "mean|means|avg|std|stdev|stddev|std dev|st dev|standard deviation|std error|standard error|\
-    variance|median|total|totals|subtotal|grand total|sum|mittelwert|standardabweichung|summe|gesamt|moyenne|écart-type|\
+const STATISTICS: &str = "mean|means|stdev|stddev|std dev|st dev|standard deviation|std error|standard error|\
+    variance|total|totals|subtotal|grand total|sum|mittelwert|standardabweichung|summe|gesamt|moyenne|écart-type|\
     promedio|平均|平均值|均值|标准差|合计|总计|合計|標準偏差";
-/// Words that may name either.
-const STATISTICS_OR_LABELS: &str = "average|sd|se|sem|cv|rsd|min|max|minimum|maximum|range|count|n";
+/// Words that name one under the last run, also in a phrase such as "Overall mean".
+const FOOT_WORDS: &str = "mean|average|averages|avg|median|std|sd|stdev|total";
+/// Words that are as likely to be a category.
+const STATISTICS_OR_LABELS: &str = "se|sem|cv|rsd|min|max|minimum|maximum|range|count|n";
 /// Words that label a row of settings under the header.
 const SETTINGS: &str = "start|stop|step|min|max|lower|upper|low|high|target|lsl|usl|spec|tolerance|default";
 
@@ -47,7 +49,7 @@ fn skip(row: Row, reason: &'static str) -> Skipped {
 }
 
 /// With `exact`, the user gave the cells, and their first row is the header unless it is a title.
-pub(super) fn find<'a>(rows: &[Row<'a>], delimiter: Option<char>, exact: bool) -> Result<Layout<'a>> {
+pub(super) fn find<'a>(rows: &[Row<'a>], delimiter: Option<char>, exact: bool, kept: &[String]) -> Result<Layout<'a>> {
     require!(!rows.is_empty(), "it has no filled cells");
     let body = Body::new(rows);
     let at = body.find_header(rows).or(exact.then_some(0));
@@ -58,7 +60,7 @@ pub(super) fn find<'a>(rows: &[Row<'a>], delimiter: Option<char>, exact: bool) -
     let below = &rows[at + 1 + usize::from(units.is_some())..];
     let mut reasons = below.iter().map(|&row| reason_to_skip(row, header, units, &body)).collect_vec();
     mark_settings(below, header, &body, &mut reasons);
-    mark_summaries(below, &body, &mut reasons);
+    mark_summaries(below, &body, kept, &mut reasons);
     let mut runs: Vec<Row> = Vec::with_capacity(below.len());
     let mut other_header = None;
     for (&row, reason) in below.iter().zip(reasons) {
@@ -123,25 +125,34 @@ fn mark_settings(rows: &[Row], header: Row, body: &Body, reasons: &mut [Option<&
     reasons[..count].fill(Some("settings, not a run"));
 }
 
-/// A word such as "max" marks a summary only where no run could stand: in a column of numbers, in
-/// a row with gaps, or at the foot beside a plainer one.
-fn mark_summaries(rows: &[Row], body: &Body, reasons: &mut [Option<&'static str>]) {
+/// A word such as "std" or "max" marks a summary only where no run could stand: in a column of
+/// numbers, next under a summary, or at the foot as a new label. The `kept` labels never do.
+fn mark_summaries(rows: &[Row], body: &Body, kept: &[String], reasons: &mut [Option<&'static str>]) {
     let says = |row: Row, words: &str| label(row).is_some_and(|(_, text)| is_one_of(words, text));
-    let is_foot = |&(&row, reason): &(&Row, &Option<_>)| {
-        reason.is_some() || says(row, STATISTICS) || says(row, STATISTICS_OR_LABELS)
+    let in_phrase = |row: Row| {
+        label(row).is_some_and(|(_, text)| {
+            !text.contains(|c: char| c.is_ascii_digit()) && text.split(' ').any(|word| is_one_of(FOOT_WORDS, word))
+        })
     };
-    let foot = rows.len() - rows.iter().zip(&*reasons).rev().take_while(is_foot).count();
+    let may_be = |row: Row| says(row, STATISTICS) || in_phrase(row) || says(row, STATISTICS_OR_LABELS);
+    let foot = rows.len()
+        - rows.iter().zip(&*reasons).rev().take_while(|(row, reason)| reason.is_some() || may_be(**row)).count();
     let labels: HashSet<_> = rows[..foot].iter().filter_map(|&row| label(row)).collect();
-    let plain_foot = rows[foot..].iter().any(|&row| says(row, STATISTICS) || says(row, "average"));
+    let is_new = |row: Row| foot > 0 && label(row).is_some_and(|label| !labels.contains(&label));
+    let plain_foot = rows[foot..].iter().any(|&row| says(row, STATISTICS) || (in_phrase(row) && is_new(row)));
+    let mut under_summary = false;
     for (index, (&row, reason)) in rows.iter().zip(reasons).enumerate() {
-        let Some((column, text)) = label(row).filter(|_| reason.is_none()) else { continue };
-        let at_foot = index >= foot && !labels.contains(&(column, text));
-        let no_run = || {
-            body.is_numeric(column)
-                || (at_foot
-                    && (plain_foot || body.profile(row).filled != body.width() || row.cells().len() > body.width()))
-        };
-        if is_one_of(STATISTICS, text) || (is_one_of(STATISTICS_OR_LABELS, text) && no_run()) {
+        let open =
+            label(row).filter(|(_, text)| reason.is_none() && !kept.iter().any(|label| label == text) && may_be(row));
+        let has_gaps = || body.profile(row).filled != body.width() || row.cells().len() > body.width();
+        let at_foot = || index >= foot && is_new(row) && (plain_foot || has_gaps());
+        under_summary = open.is_some_and(|(column, _)| {
+            says(row, STATISTICS)
+                || body.is_numeric(column)
+                || (under_summary && (says(row, FOOT_WORDS) || says(row, STATISTICS_OR_LABELS)))
+                || at_foot()
+        });
+        if under_summary {
             *reason = Some("a summary");
         }
     }

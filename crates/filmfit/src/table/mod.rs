@@ -189,7 +189,8 @@ impl Table {
         };
         let rows =
             grid.rows().filter(|row| down.contains(&row.number)).filter_map(|row| row.within(&across)).collect_vec();
-        let layout = layout::find(&rows, dialect.delimiter, options.cells.is_some())?;
+        let treat = treatments(&options.treat)?;
+        let layout = layout::find(&rows, dialect.delimiter, options.cells.is_some(), &kept_apart(&treat))?;
         drop(rows);
         require!(layout.runs.len() <= limits::ROWS, "it has more than the limit of {} rows", limits::ROWS);
         require!(
@@ -197,7 +198,6 @@ impl Table {
             "it has more than the limit of {} cells",
             limits::CELLS
         );
-        let treat = treatments(&options.treat)?;
         let read = |(place, name): &(usize, String)| {
             let unit =
                 layout.units.map(|row| row.get(*place).text).map(|text| units::unbracketed(text).unwrap_or(text));

@@ -114,10 +114,20 @@ impl Table {
         Frame { columns: self.columns.iter().map(convert).collect() }
     }
 
-    /// The runs in which a cell outside `factors` says `failed`.
-    pub(crate) fn failed_runs(&self, factors: &[&Column]) -> Vec<usize> {
+    /// The runs in which a cell outside `factors` says `failed`. A column that also says `passed` is the
+    /// result of a test, and counts only for runs in which no response was measured.
+    pub(crate) fn failed_runs(&self, factors: &[&Column], responses: &[&Column]) -> Vec<usize> {
         let others = self.columns.iter().filter(|column| factors.iter().all(|factor| factor.place != column.place));
-        others.flat_map(|column| column.failed.iter().copied()).sorted().dedup().collect()
+        let marked = others.flat_map(|column| {
+            let is_test = !column.failed.is_empty()
+                && column.texts().any(|text| ["pass", "passed"].iter().any(|word| text.eq_ignore_ascii_case(word)));
+            column
+                .failed
+                .iter()
+                .copied()
+                .filter(move |&run| !is_test || responses.iter().all(|response| response.numbers[run].is_nan()))
+        });
+        marked.sorted().dedup().collect()
     }
 
     /// The runs whose cell in a column of numbers holds a mark for "not measured".

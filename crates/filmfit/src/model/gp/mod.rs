@@ -32,8 +32,8 @@ impl Process {
         let transformable = low >= 0.0 && high > 1.1 * low;
         let output = if transformable { Scale { centre: 0.0, half: high } } else { Scale::of([low, high]) };
         let all = Replicated::new(&axes, sample, output);
-        let y = transformable.then(|| all.runs(usize::MAX).y);
-        let of_family = |family| schedule::sample(&Prior::new(family, axes.len(), y.as_deref()), &all, seed, progress);
+        let runs = all.runs(usize::MAX);
+        let of_family = |family| schedule::sample(&Prior::new(family, &runs, transformable), &all, seed, progress);
         let (network, smooth) = rayon::join(|| of_family(Family::Network), || of_family(Family::Smooth));
         if progress.cancelled() {
             return Err(Error::Cancelled);
@@ -120,12 +120,12 @@ mod tests {
     /// 15 runs to learn from and 10 to predict, from one draw of the prior.
     fn table_from_the_prior(seed: u64) -> Sample {
         let mut chance = chance(seed, []);
-        let prior = Prior::new(if seed.is_multiple_of(2) { Family::Network } else { Family::Smooth }, 3, None);
+        // Runs with a vast noise say nothing, which leaves the prior's covariance.
+        let silent = Runs { categorical: vec![false; 3], x: vec![0.5; 3], counts: vec![2], y: vec![0.0, 1.0] };
+        let prior = Prior::new(if seed.is_multiple_of(2) { Family::Network } else { Family::Smooth }, &silent, false);
         let x: Vec<f64> = (0..25 * 3).map(|_| chance.random()).collect();
         let mut normals = |count: usize| (0..count).map(|_| chance.sample(StandardNormal)).collect::<Vec<f64>>();
         let draw = prior.draw(&normals(prior.dimensions()));
-        // Runs with a vast noise say nothing, which leaves the prior's covariance.
-        let silent = Runs { categorical: vec![false; 3], x: vec![0.5; 3], counts: vec![2], y: vec![0.0, 1.0] };
         let mut covariance =
             Posterior::new(&Draw { noise: 1e20, ..draw.clone() }, &silent, &[]).unwrap().covariance(&x);
         covariance.iter_mut().step_by(26).for_each(|entry| *entry += draw.noise);

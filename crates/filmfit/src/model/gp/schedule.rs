@@ -52,7 +52,7 @@ pub(super) fn sample(prior: &Prior, all: &Replicated, seed: u64, progress: &dyn 
         free_stuck(chains);
         mean(&chains.iter().filter_map(|chain| chain.likelihood).collect_vec())
     };
-    let ladder = ladder(all.recipes.len(), prior.factors);
+    let ladder = ladder(all.recipes.len(), prior.spacings.len());
     let (mut runs, mut climb) = (all.runs(ladder[0]), Vec::new());
     for (done, &size) in ladder.iter().enumerate() {
         if size != runs.counts.len() {
