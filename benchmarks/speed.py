@@ -2,11 +2,13 @@
 
     python3 speed.py search target/release/filmfit   # needs g++ and Debian's libceres-dev
     python3 speed.py model target/release/filmfit    # needs scikit-learn and botorch
+    python3 speed.py suggest target/release/filmfit  # needs baybe too
 
 search: every three-layer network of widths 3 to 12, trained to a loss goal; time per network that
 reached it. filmfit is timed as a whole process; Ceres gets the better of its two solvers.
 model: fit the default model and predict 50 runs. filmfit is timed as two whole processes with
 their files; the peers' Gaussian processes are timed warm, without their imports.
+suggest: the next run among about 500 candidates, timed in the same way.
 """
 
 import argparse
@@ -86,13 +88,27 @@ def model(binary: str, rows: int, seed: int) -> dict[str, float]:
     return {name: min(seconds(partial(predict, *work)) for _ in range(3)) for name, predict in methods.items()}
 
 
+def suggest(binary: str, rows: int, seed: int) -> dict[str, float]:
+    os.environ["OMP_NUM_THREADS"] = "1"
+    import peers
+
+    # BayBE is slow on factors with hundreds of levels, so each gets nine.
+    task = synthetic(rows + 500, 5, seed)
+    stepped = (row | {name: str(round(4 * float(row[name])) / 4) for name in task.inputs} for row in task.rows)
+    pool = list({task.recipe(row): row for row in stepped}.values())
+    work = (task, pool[:rows], pool[rows:])
+    methods = {"filmfit": product.chooser(binary), "BayBE": peers.baybe}
+    return {name: min(seconds(partial(choose, *work)) for _ in range(3)) for name, choose in methods.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("kind", choices=["search", "model"])
+    kinds = {"search": (search, tuple(SEARCHES)), "model": (model, MODEL_ROWS), "suggest": (suggest, (40,))}
+    parser.add_argument("kind", choices=kinds)
     parser.add_argument("binary")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    measure, sizes = (search, SEARCHES) if args.kind == "search" else (model, MODEL_ROWS)
+    measure, sizes = kinds[args.kind]
     for rows in sizes:
         times = measure(args.binary, rows, args.seed)
         ours = times.pop("filmfit")

@@ -66,6 +66,11 @@ pub fn significant(value: f64, digits: usize) -> String {
     }
 }
 
+/// Significant digits for the ends of a range: six, and more if it takes more to tell them apart.
+pub fn digits_apart((low, high): (f64, f64)) -> usize {
+    6 + (high.abs().max(low.abs()) / (high - low)).log10().clamp(0.0, 9.0) as usize
+}
+
 /// A setting as it was typed: twelve digits hide the rounding of arithmetic.
 pub fn plain(value: f64) -> String {
     significant(value, 12)

@@ -2,11 +2,10 @@
 
 use super::{Block, Listing};
 use filmfit::Dataset;
-use filmfit::numbers::{counted, listing, range, significant};
+use filmfit::numbers::{counted, digits_apart, listing, range, significant};
 
 pub(crate) fn span((low, high): (f64, f64)) -> String {
-    // Enough digits to tell the ends apart.
-    let digits = 6 + (high.abs().max(low.abs()) / (high - low)).log10().clamp(0.0, 9.0) as usize;
+    let digits = digits_apart((low, high));
     match () {
         () if low > high => "no values".to_owned(),
         () if low == high => significant(low, 12),

@@ -5,7 +5,7 @@
 
 use crate::dataset::{Dataset, Recipes, Sample};
 use crate::model::student;
-use crate::numbers::{deviation, mean, range, rms, spaced, varies};
+use crate::numbers::{deviation, digits_apart, mean, range, rms, significant, spaced, varies};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::ContinuousCDF;
@@ -91,10 +91,14 @@ impl Sweeps {
             let changes = folds.iter().map(|fold| average(fold, to) - average(fold, from)).collect_vec();
             let freedom = folds.len() - 1;
             let along = |place: usize| range(full[first + place..start].iter().step_by(self.backgrounds).copied());
+            let show = |place: usize| match factor.levels {
+                Some(_) => factor.show(values[place]),
+                None => significant(values[place], digits_apart((values[from], values[to]))),
+            };
             Effect {
                 factor: factor.quantity.name.clone(),
-                from: factor.show(values[from]),
-                to: factor.show(values[to]),
+                from: show(from),
+                to: show(to),
                 change: average(full, to) - average(full, from),
                 uncertainty: deviation(&changes) * (freedom as f64).sqrt() * student(freedom).inverse_cdf(0.95),
                 swing: rms((0..self.backgrounds).map(along).map(|(low, high)| high - low)),

@@ -106,7 +106,7 @@ pub fn suggest(
         if unknown.contains(&true) {
             let names =
                 listing(unknown.iter().positions(|&unknown| unknown).map(|at| data.responses[at].quantity.bare()));
-            notes.push(format!("The model shows no evidence yet for {names}, so these runs are only exploring."));
+            notes.push(format!("The model shows no evidence yet for {names}, so these runs are only exploring: they test its first guess."));
         }
         batch.by_model(&model, &goals, unknown.contains(&true), progress)?;
         model.predict_recipes(batch.space.recipes(&batch.chosen), DEFAULT_LEVEL, progress)?
