@@ -2,13 +2,13 @@
 
 use super::{Block, Listing};
 use filmfit::Dataset;
-use filmfit::numbers::{counted, digits_apart, listing, range, significant};
+use filmfit::numbers::{counted, digits_apart, listing, plain, range, significant};
 
 pub(crate) fn span((low, high): (f64, f64)) -> String {
     let digits = digits_apart((low, high));
     match () {
         () if low > high => "no values".to_owned(),
-        () if low == high => significant(low, 12),
+        () if low == high => plain(low),
         () => format!("{} to {}", significant(low, digits), significant(high, digits)),
     }
 }

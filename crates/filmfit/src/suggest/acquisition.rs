@@ -89,16 +89,16 @@ impl<'a> Acquisition<'a> {
     pub fn score(&self, recipes: &Recipes) -> Vec<f64> {
         let mut scores = self.standing(recipes);
         for (goal, model, target) in itertools::izip!(self.goals, &self.models, &self.targets) {
-            let forecast = model.forecast(recipes);
             let parts = match goal.sign().zip(*target) {
-                Some((sign, target)) => {
-                    forecast.log_improvement(target, sign, MARGIN * self.doubt, 1.0 + WIDENING * self.doubt)
+                Some((sign, target)) => model.forecast(recipes).log_improvement(
+                    target,
+                    sign,
+                    MARGIN * self.doubt,
+                    1.0 + WIDENING * self.doubt,
+                ),
+                None => {
+                    goal.chance(model, recipes).into_iter().map(|chance| chance.max(f64::MIN_POSITIVE).ln()).collect()
                 }
-                None => goal
-                    .chance(&forecast, model.limits, recipes.len())
-                    .into_iter()
-                    .map(|chance| chance.max(f64::MIN_POSITIVE).ln())
-                    .collect(),
             };
             scores.iter_mut().zip(parts).for_each(|(score, part)| *score += part);
         }

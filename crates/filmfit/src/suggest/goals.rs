@@ -1,8 +1,8 @@
 //! Goals as they are typed: `index>=2.0`, `thickness=40+-1`, `max LIDT`.
 
-use crate::dataset::{Bounds, Dataset, Quantity, syntax};
+use crate::dataset::{Bounds, Dataset, Quantity, Recipes, syntax};
 use crate::error::input;
-use crate::model::Forecast;
+use crate::model::Forecaster;
 use crate::numbers::tidy;
 use crate::table::names;
 use crate::{Error, Result};
@@ -198,15 +198,15 @@ impl Goal {
         }
     }
 
-    /// The chance of meeting the limits, for a response that is held within `held`. 1 for a maximum or minimum.
-    pub(super) fn chance(&self, forecast: &Forecast, held: Bounds, count: usize) -> Vec<f64> {
-        let Aim::Within(wanted) = self.aim else { return vec![1.0; count] };
+    /// The chance of meeting the limits, for a response that is held within the model's. 1 for a maximum or minimum.
+    pub(super) fn chance(&self, model: &Forecaster, recipes: &Recipes) -> Vec<f64> {
+        let Aim::Within(wanted) = self.aim else { return vec![1.0; recipes.len()] };
         let ends = |bounds: Bounds| (bounds.lower.unwrap_or(f64::NEG_INFINITY), bounds.upper.unwrap_or(f64::INFINITY));
-        let ((lower, upper), (floor, ceiling)) = (ends(wanted), ends(held));
+        let ((lower, upper), (floor, ceiling)) = (ends(wanted), ends(model.limits));
         if lower > ceiling || upper < floor {
-            return vec![0.0; count];
+            return vec![0.0; recipes.len()];
         }
-        let chances = forecast.chance_between(
+        let chances = model.forecast(recipes).chance_between(
             if lower <= floor { f64::NEG_INFINITY } else { lower },
             if upper >= ceiling { f64::INFINITY } else { upper },
         );

@@ -60,9 +60,7 @@ impl Model {
         );
         let of = |goal: &Goal| {
             let model = self.forecaster(goal.response)?;
-            let chances = recipes
-                .in_chunks(crate::model::CHUNK, |chunk| goal.chance(&model.forecast(chunk), model.limits, chunk.len()))
-                .concat();
+            let chances = recipes.in_chunks(crate::model::CHUNK, |chunk| goal.chance(&model, chunk)).concat();
             require!(
                 !chances.iter().any(|chance| chance.is_nan()),
                 "this model has no intervals, so it gives no chances; fit it again without --no-validate"
@@ -94,12 +92,7 @@ impl Model {
         self.chances(&goals, &space.recipes(&space.pool[..1]))?;
         let models: Vec<_> = goals.iter().map(|goal| self.forecaster(goal.response)).try_collect()?;
         let chance = |recipes: &Recipes| {
-            let chances = goals
-                .iter()
-                .zip(&models)
-                .filter(|(goal, _)| goal.sign().is_none())
-                .map(|(goal, model)| goal.chance(&model.forecast(recipes), model.limits, recipes.len()))
-                .collect_vec();
+            let chances = goals.iter().zip(&models).map(|(goal, model)| goal.chance(model, recipes)).collect_vec();
             (0..recipes.len()).map(|at| together(&chances, at)).collect_vec()
         };
         let mut likeliest = search::best(&space, &chance, &|_| true);
@@ -154,12 +147,8 @@ impl Model {
         let hardest = outlooks[0].chances.iter().position_min_by(|a, b| a.total_cmp(b)).filter(|_| best < LIKELY);
         let mut notes = data.notes.clone();
         if let Some(at) = hardest {
-            let alone = search::best(
-                &whole,
-                &|recipes| goals[at].chance(&models[at].forecast(recipes), models[at].limits, recipes.len()),
-                &|_| true,
-            )
-            .map_or(0.0, |(_, chance)| chance);
+            let alone = search::best(&whole, &|recipes| goals[at].chance(&models[at], recipes), &|_| true)
+                .map_or(0.0, |(_, chance)| chance);
             let cause = if alone < LIKELY {
                 "even alone, its best chance is"
             } else {

@@ -80,6 +80,10 @@ fn bend(z: f64) -> f64 {
 /// are: the bend that spaces them most evenly. It is read from their spacing, so units do not matter.
 fn spacing(settings: impl Iterator<Item = f64>) -> Option<f64> {
     let levels = settings.filter(|t| !t.is_nan()).sorted_by(f64::total_cmp).dedup().collect_vec();
+    let is_crowded = levels.len() >= 4 && levels[0] < 0.01 && levels[(levels.len() - 1) / 2] < 0.08;
+    if !is_crowded {
+        return None;
+    }
     let unevenness = |strength: f64| {
         let (bend, last) = (strength.exp_m1(), (levels.len() - 1) as f64);
         levels
@@ -89,9 +93,8 @@ fn spacing(settings: impl Iterator<Item = f64>) -> Option<f64> {
             .map(|(rank, t)| ((bend * t.max(0.0)).ln_1p() / strength - rank as f64 / last).powi(2))
             .sum::<f64>()
     };
-    let is_crowded = levels.len() >= 4 && levels[0] < 0.01 && levels[(levels.len() - 1) / 2] < 0.08;
-    let strengths = (1..=250).take_while(|_| is_crowded).map(|tenths| f64::from(tenths) / 10.0);
-    strengths
+    (1..=250)
+        .map(|tenths| f64::from(tenths) / 10.0)
         .map(|strength| (unevenness(strength), strength))
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, strength)| strength)
