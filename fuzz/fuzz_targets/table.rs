@@ -4,7 +4,10 @@
 use filmfit::{Dataset, ReadOptions, Selection, Table};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let options = ReadOptions { encoding: Some("utf-8".to_owned()), ..ReadOptions::default() };
+    let options = ReadOptions {
+        encoding: Some("utf-8".to_owned()),
+        ..ReadOptions::default()
+    };
     if let Ok(table) = Table::from_bytes("fuzz", text.as_bytes(), &options) {
         _ = table.inspect(&[]);
         _ = Dataset::new(&table, &Selection::default().complete(&table));

@@ -50,15 +50,45 @@ fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
 impl Reading {
     /// Without what describes one file only.
     pub fn for_another_file(self) -> Self {
-        Self { sheet: None, cells: None, encoding: None, delimiter: None, ..self }
+        Self {
+            sheet: None,
+            cells: None,
+            encoding: None,
+            delimiter: None,
+            ..self
+        }
     }
 
     /// `wanted` are the columns that pick a workbook's sheet.
     pub fn open(&self, path: &Path, wanted: Vec<String>) -> Result<Table> {
-        let Self { sheet, cells, encoding, delimiter, decimal, treat, .. } = self;
-        let (sheet, cells, encoding, treat) = (sheet.clone(), cells.clone(), encoding.clone(), treat.clone());
+        let Self {
+            sheet,
+            cells,
+            encoding,
+            delimiter,
+            decimal,
+            treat,
+            ..
+        } = self;
+        let (sheet, cells, encoding, treat) = (
+            sheet.clone(),
+            cells.clone(),
+            encoding.clone(),
+            treat.clone(),
+        );
         let decimal_comma = decimal.map(|decimal| decimal == Decimal::Comma);
-        Table::open(path, &ReadOptions { sheet, cells, encoding, delimiter: *delimiter, decimal_comma, treat, wanted })
+        Table::open(
+            path,
+            &ReadOptions {
+                sheet,
+                cells,
+                encoding,
+                delimiter: *delimiter,
+                decimal_comma,
+                treat,
+                wanted,
+            },
+        )
     }
 }
 
@@ -133,14 +163,20 @@ impl Goals {
 
     /// The files that the command reads.
     pub fn inputs<'a>(&'a self, first: Option<&'a Path>) -> Vec<&'a Path> {
-        first.into_iter().chain(self.candidates.as_deref()).collect()
+        first
+            .into_iter()
+            .chain(self.candidates.as_deref())
+            .collect()
     }
 }
 
 pub fn ask_for_columns(table: &Table, given: &Selection, typed: &str) -> Error {
     let guess = given.complete(table);
-    let flags =
-        guess.factors.iter().flat_map(|name| ["-x", name]).chain(guess.responses.iter().flat_map(|name| ["-y", name]));
+    let flags = guess
+        .factors
+        .iter()
+        .flat_map(|name| ["-x", name])
+        .chain(guess.responses.iter().flat_map(|name| ["-y", name]));
     let columns = table
         .columns
         .iter()
@@ -157,13 +193,20 @@ pub fn ask_for_columns(table: &Table, given: &Selection, typed: &str) -> Error {
 /// `3` or `1..4`.
 pub fn whole_range(text: &str) -> std::result::Result<RangeInclusive<usize>, &'static str> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let number = |text: &str| text.trim().parse().map_err(|_| "give a whole number, or a range such as 1..4");
+    let number = |text: &str| {
+        text.trim()
+            .parse()
+            .map_err(|_| "give a whole number, or a range such as 1..4")
+    };
     Ok(number(first)?..=number(last)?)
 }
 
 /// The user's path, or else the input's name with `ending` in the current folder.
 pub fn destination(chosen: Option<&Path>, input: &Path, ending: &str) -> Result<Destination> {
-    let stem = input.file_stem().filter(|&stem| stem != "-").map_or("runs".into(), |stem| stem.to_string_lossy());
+    let stem = input
+        .file_stem()
+        .filter(|&stem| stem != "-")
+        .map_or("runs".into(), |stem| stem.to_string_lossy());
     match chosen {
         Some(path) => Destination::chosen(path, &[input]),
         None => Destination::default(format!("{stem}{ending}"), &[input]),
@@ -173,7 +216,11 @@ pub fn destination(chosen: Option<&Path>, input: &Path, ending: &str) -> Result<
 /// A word as shells take it: double quotes serve Windows too, but do not hide `$`, `` ` `` or `!`.
 pub fn quoted(word: impl AsRef<str>) -> String {
     match word.as_ref() {
-        word if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,@+".contains(c)) => {
+        word if !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_./:=,@+".contains(c)) =>
+        {
             word.to_owned()
         }
         word if word.contains(['$', '`', '!', '"']) || word.ends_with('\\') => {
@@ -185,5 +232,8 @@ pub fn quoted(word: impl AsRef<str>) -> String {
 
 /// The command that these arguments make, ready to paste.
 pub fn command_line(words: impl IntoIterator<Item: AsRef<str>>) -> String {
-    ["filmfit".to_owned()].into_iter().chain(words.into_iter().map(quoted)).join(" ")
+    ["filmfit".to_owned()]
+        .into_iter()
+        .chain(words.into_iter().map(quoted))
+        .join(" ")
 }

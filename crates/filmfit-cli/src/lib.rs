@@ -20,7 +20,12 @@ use terminal::Terminal;
 /// Learns how a process sets a material's properties from a table of runs, says how far to trust
 /// that, and finds the recipe and the next experiment.
 #[derive(Parser)]
-#[command(name = "filmfit", bin_name = "filmfit", version, after_help = "Start with:\n  filmfit demo")]
+#[command(
+    name = "filmfit",
+    bin_name = "filmfit",
+    version,
+    after_help = "Start with:\n  filmfit demo"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -46,7 +51,12 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     if let Some(threads) = arguments.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         // This fails only where the host program already has its pool.
-        _ = if threads == 1 { pool.use_current_thread() } else { pool }.build_global();
+        _ = if threads == 1 {
+            pool.use_current_thread()
+        } else {
+            pool
+        }
+        .build_global();
     }
     let terminal = Terminal::new(arguments.json);
     let typed = flags::command_line(words.iter().skip(1).map(|word| word.to_string_lossy()));
@@ -56,7 +66,11 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) => {
             terminal.note(&format!("error: {error}"));
-            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+            if matches!(error, Error::Input(_)) {
+                2
+            } else {
+                1
+            }
         }
     }
 }

@@ -32,22 +32,37 @@ pub struct Outputs<'a> {
 
 impl Reporting {
     pub fn plan<'a>(&'a self, input: &'a Path, ending: &str) -> Result<Outputs<'a>> {
-        self.figures.iter().try_for_each(|folder| filmfit::make_folder(folder))?;
-        let report = (!self.no_report).then(|| destination(self.report.as_deref(), input, ending)).transpose()?;
-        Ok(Outputs { report, figures: self.figures.as_deref(), input })
+        self.figures
+            .iter()
+            .try_for_each(|folder| filmfit::make_folder(folder))?;
+        let report = (!self.no_report)
+            .then(|| destination(self.report.as_deref(), input, ending))
+            .transpose()?;
+        Ok(Outputs {
+            report,
+            figures: self.figures.as_deref(),
+            input,
+        })
     }
 }
 
 impl Outputs<'_> {
-    pub fn write(&self, terminal: &Terminal, dialect: &Dialect, make: impl FnOnce() -> Result<Report>) -> Result<()> {
+    pub fn write(
+        &self,
+        terminal: &Terminal,
+        dialect: &Dialect,
+        make: impl FnOnce() -> Result<Report>,
+    ) -> Result<()> {
         if self.report.is_none() && self.figures.is_none() {
             return Ok(());
         }
         let report = make()?;
-        self.report.iter().try_for_each(|file| terminal.save(file, report.html.as_bytes(), "the report"))?;
-        self.figures
+        self.report
             .iter()
-            .try_for_each(|folder| save_figures(terminal, &report.figures, folder, dialect, &[self.input]))
+            .try_for_each(|file| terminal.save(file, report.html.as_bytes(), "the report"))?;
+        self.figures.iter().try_for_each(|folder| {
+            save_figures(terminal, &report.figures, folder, dialect, &[self.input])
+        })
     }
 }
 
@@ -59,12 +74,15 @@ pub fn save_figures(
     inputs: &[&Path],
 ) -> Result<()> {
     let save = |figure: &Figure| {
-        figure
-            .files(dialect)?
-            .iter()
-            .try_for_each(|(name, bytes)| Destination::chosen(folder.join(name), inputs)?.save(bytes))
+        figure.files(dialect)?.iter().try_for_each(|(name, bytes)| {
+            Destination::chosen(folder.join(name), inputs)?.save(bytes)
+        })
     };
     figures.par_iter().try_for_each(save)?;
-    terminal.later(format!("Saved {} to {}", counted(figures.len(), "figure"), folder.display()));
+    terminal.later(format!(
+        "Saved {} to {}",
+        counted(figures.len(), "figure"),
+        folder.display()
+    ));
     Ok(())
 }

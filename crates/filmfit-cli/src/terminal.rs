@@ -25,13 +25,23 @@ pub struct Terminal {
 impl Progress for Terminal {
     fn advance(&self, stage: &'static str, done: u64, total: u64) {
         self.pace.record(stage, done, total);
-        let Some(mut display) = self.display.try_lock().ok().filter(|display| display.0 <= Instant::now()) else {
+        let Some(mut display) = self
+            .display
+            .try_lock()
+            .ok()
+            .filter(|display| display.0 <= Instant::now())
+        else {
             return;
         };
-        let Some((words, share)) = self.pace.estimate() else { return };
+        let Some((words, share)) = self.pace.estimate() else {
+            return;
+        };
         if io::stderr().is_terminal() {
-            let style = || ProgressStyle::with_template("{bar:24} {msg}").expect("the template is valid");
-            let bar = display.1.get_or_insert_with(|| ProgressBar::new(1000).with_style(style()));
+            let style =
+                || ProgressStyle::with_template("{bar:24} {msg}").expect("the template is valid");
+            let bar = display
+                .1
+                .get_or_insert_with(|| ProgressBar::new(1000).with_style(style()));
             bar.set_message(words);
             bar.set_position((1000.0 * share) as u64);
             display.0 = Instant::now() + BAR_INTERVAL;
@@ -49,10 +59,21 @@ fn printable(text: &str) -> String {
 
 fn drawn(listing: &Listing) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table
+        .load_style(presets::NOTHING)
+        .set_content_arrangement(ContentArrangement::Dynamic);
     table.set_header(listing.header.iter().map(|name| printable(name)));
-    table.add_rows(listing.rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
-    for (_, column) in table.column_iter_mut().enumerate().filter(|(at, _)| listing.is_numeric(*at)) {
+    table.add_rows(
+        listing
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|cell| printable(cell))),
+    );
+    for (_, column) in table
+        .column_iter_mut()
+        .enumerate()
+        .filter(|(at, _)| listing.is_numeric(*at))
+    {
         column.set_cell_alignment(CellAlignment::Right);
     }
     table.trim_fmt()
@@ -60,11 +81,19 @@ fn drawn(listing: &Listing) -> String {
 
 impl Terminal {
     pub fn new(json: bool) -> Self {
-        Self { json, pace: Pace::default(), display: Mutex::new((Instant::now(), None)), closing: Mutex::default() }
+        Self {
+            json,
+            pace: Pace::default(),
+            display: Mutex::new((Instant::now(), None)),
+            closing: Mutex::default(),
+        }
     }
 
     fn end_stage(&self) {
-        _ = self.display.lock().map(|mut display| display.1.take().map(|bar| bar.finish_and_clear()));
+        _ = self
+            .display
+            .lock()
+            .map(|mut display| display.1.take().map(|bar| bar.finish_and_clear()));
     }
 
     pub fn note(&self, words: &str) {
@@ -80,12 +109,19 @@ impl Terminal {
     }
 
     pub fn later(&self, words: String) {
-        self.closing.lock().expect("nothing panics under this lock").push(words);
+        self.closing
+            .lock()
+            .expect("nothing panics under this lock")
+            .push(words);
     }
 
     /// Prints what was kept for the end.
     pub fn close(&self) {
-        self.closing.lock().expect("nothing panics under this lock").drain(..).for_each(|words| self.note(&words));
+        self.closing
+            .lock()
+            .expect("nothing panics under this lock")
+            .drain(..)
+            .for_each(|words| self.note(&words));
     }
 
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -97,11 +133,18 @@ impl Terminal {
     }
 
     /// Prints the JSON, with the notes on standard error, or else the summary, which has them.
-    pub fn show(&self, json: &impl Serialize, notes: &[String], summary: impl FnOnce() -> Vec<Block>) -> Result<()> {
+    pub fn show(
+        &self,
+        json: &impl Serialize,
+        notes: &[String],
+        summary: impl FnOnce() -> Vec<Block>,
+    ) -> Result<()> {
         if self.json {
             notes.iter().for_each(|note| self.note(note));
             return self.write(|out| {
-                serde_json::to_writer(&mut *out, json).map_err(io::Error::from).and_then(|()| writeln!(out))
+                serde_json::to_writer(&mut *out, json)
+                    .map_err(io::Error::from)
+                    .and_then(|()| writeln!(out))
             });
         }
         self.write(|out| out.write_all(plain_text(&summary()).as_bytes()))

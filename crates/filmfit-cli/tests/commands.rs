@@ -28,11 +28,16 @@ fn study_json_has_the_fixed_names() {
     assert_eq!(response["name"], "thickness (nm)");
     assert!(response["search"]["fits"].as_u64() > response["search"]["reached_goal"].as_u64());
     assert_eq!(response["depths"][2]["widths"].as_array().unwrap().len(), 3);
-    for model in [&response["depths"][0], &response["linear"], &response["svr"]] {
+    for model in [
+        &response["depths"][0],
+        &response["linear"],
+        &response["svr"],
+    ] {
         assert!(
             ["r2", "rmse", "mae", "aa"]
                 .iter()
-                .all(|&score| model["training"][score].is_f64() && model["validation"][score].is_f64())
+                .all(|&score| model["training"][score].is_f64()
+                    && model["validation"][score].is_f64())
         );
     }
 }
@@ -41,11 +46,18 @@ fn study_json_has_the_fixed_names() {
 fn results_are_the_same_bytes_with_any_thread_count() {
     let lab = Lab::new();
     let [one, three] = [1, 3].map(|threads| {
-        let mut outputs = vec![lab.text(&format!("study {ANNEALING} --repeats 5 --json --threads {threads}"))];
+        let mut outputs = vec![lab.text(&format!(
+            "study {ANNEALING} --repeats 5 --json --threads {threads}"
+        ))];
         for kind in filmfit::Kind::ALL {
-            lab.text(&format!("fit {ANNEALING} --model {} -o m.json --threads {threads}", kind.name()));
-            outputs
-                .extend([lab.read("m.json"), lab.text(&format!("predict m.json --grid --json --threads {threads}"))]);
+            lab.text(&format!(
+                "fit {ANNEALING} --model {} -o m.json --threads {threads}",
+                kind.name()
+            ));
+            outputs.extend([
+                lab.read("m.json"),
+                lab.text(&format!("predict m.json --grid --json --threads {threads}")),
+            ]);
         }
         outputs
     });
@@ -57,40 +69,87 @@ fn predict_takes_points_grids_and_tables() {
     let lab = Lab::new();
     lab.text(&format!("fit {ANNEALING} --model linear"));
     let at = lab.json("predict annealing-model.json --at atmosphere=N2,temperature=500 --at atmosphere=as-deposited");
-    assert_eq!(at["predictions"][0]["factors"], serde_json::json!({"atmosphere": "N2", "temperature (°C)": 500.0}));
-    assert!((at["predictions"][1]["responses"]["thickness (nm)"]["value"].as_f64().unwrap() - 50.2).abs() < 1e-9);
+    assert_eq!(
+        at["predictions"][0]["factors"],
+        serde_json::json!({"atmosphere": "N2", "temperature (°C)": 500.0})
+    );
+    assert!(
+        (at["predictions"][1]["responses"]["thickness (nm)"]["value"]
+            .as_f64()
+            .unwrap()
+            - 50.2)
+            .abs()
+            < 1e-9
+    );
     let grid = lab.json("predict annealing-model.json --grid temperature=300..800:100");
-    assert_eq!((grid["predictions"].as_array().unwrap().len(), &grid["predictions"][9]), (19, &at["predictions"][0]));
+    assert_eq!(
+        (
+            grid["predictions"].as_array().unwrap().len(),
+            &grid["predictions"][9]
+        ),
+        (19, &at["predictions"][0])
+    );
     let table = lab.json("predict annealing-model.json annealing.csv -o out.csv");
     assert!(table["scores"][0]["r2"].as_f64().unwrap() > 0.95);
-    assert!(
-        lab.read("out.csv")
-            .contains("O/Hf,thickness predicted (nm),thickness lower (nm),thickness upper (nm),extrapolation")
+    assert!(lab.read("out.csv").contains(
+        "O/Hf,thickness predicted (nm),thickness lower (nm),thickness upper (nm),extrapolation"
+    ));
+    lab.refuses(
+        "predict annealing-model.json --at atmosphere=Ar,temperature=500",
+        &["Ar", "O2, N2, vacuum"],
     );
-    lab.refuses("predict annealing-model.json --at atmosphere=Ar,temperature=500", &["Ar", "O2, N2, vacuum"]);
-    lab.refuses("predict annealing-model.json --at atmosphere=O2", &["temperature"]);
-    lab.refuses("predict annealing-model.json --at atmosphere=as-deposited,temperature=600", &["does not apply"]);
-    lab.refuses("predict annealing-model.json --grid temperature=0..1e9:1", &["limit"]);
+    lab.refuses(
+        "predict annealing-model.json --at atmosphere=O2",
+        &["temperature"],
+    );
+    lab.refuses(
+        "predict annealing-model.json --at atmosphere=as-deposited,temperature=600",
+        &["does not apply"],
+    );
+    lab.refuses(
+        "predict annealing-model.json --grid temperature=0..1e9:1",
+        &["limit"],
+    );
 }
 
 #[test]
 fn faults_in_the_input_are_named() {
     let lab = Lab::new();
-    lab.refuses("fit annealing.csv -x atmosphere -y thicknes", &["Did you mean \"thickness (nm)\""]);
+    lab.refuses(
+        "fit annealing.csv -x atmosphere -y thicknes",
+        &["Did you mean \"thickness (nm)\""],
+    );
     lab.refuses("fit missing.csv -x a -y b", &["missing.csv"]);
     lab.write("bad.csv", "T,d\n300,49\n400,4x7\n500,45\n600,43\n");
     lab.refuses("study bad.csv -x T -y d", &["B3", "\"4x7\""]);
     lab.write("few.csv", "T,d\n300,49\n400,47\n");
     lab.refuses("fit few.csv -x T -y d", &["2 runs", "at least 3"]);
     lab.refuses(&format!("study {ANNEALING} --depths 5"), &["1..4"]);
-    lab.refuses(&format!("study {ANNEALING} --validation 18"), &["from 1 to 16"]);
+    lab.refuses(
+        &format!("study {ANNEALING} --validation 18"),
+        &["from 1 to 16"],
+    );
 }
 
 #[test]
 fn without_columns_a_command_to_paste_is_offered() {
     let lab = Lab::new();
-    let message = lab.refuses("fit annealing.csv --model linear", &["atmosphere (category)"]);
-    assert!(lab.text(message.lines().last().unwrap().trim().strip_prefix("filmfit ").unwrap()).contains("O/Hf"));
+    let message = lab.refuses(
+        "fit annealing.csv --model linear",
+        &["atmosphere (category)"],
+    );
+    assert!(
+        lab.text(
+            message
+                .lines()
+                .last()
+                .unwrap()
+                .trim()
+                .strip_prefix("filmfit ")
+                .unwrap()
+        )
+        .contains("O/Hf")
+    );
 }
 
 #[test]
@@ -102,16 +161,24 @@ fn neither_an_input_nor_a_strangers_file_is_overwritten() {
         lab.text(&format!("fit {ANNEALING} --model linear"));
     }
     assert_eq!(lab.read("annealing-model.json"), "{\"mine\": true}");
-    assert!(lab.path("annealing-model-2.json").exists() && !lab.path("annealing-model-3.json").exists());
+    assert!(
+        lab.path("annealing-model-2.json").exists() && !lab.path("annealing-model-3.json").exists()
+    );
 }
 
 #[test]
 fn every_commands_help_has_an_example() {
     let lab = Lab::new();
     let help = lab.text("--help");
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> =
-        listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .collect();
     assert!(commands.len() > 4);
     for command in commands.into_iter().filter(|&command| command != "help") {
         assert!(

@@ -8,14 +8,25 @@ use std::path::Path;
 /// Runs each `filmfit` line of the page's `sh` blocks in one folder. A `csv` block is the file that
 /// its first line names, and the output in a `text` block must have been printed.
 fn follow(page: &str) -> usize {
-    let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+    let text = std::fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../..")
+            .join(page),
+    )
+    .unwrap();
     let (lab, mut printed, mut commands) = (Lab::new(), String::new(), 0);
-    for (heading, body) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+    for (heading, body) in text
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+    {
         match heading.split_once(' ').unwrap_or((heading, "")) {
             ("sh", _) => {
-                let lines = body
-                    .lines()
-                    .filter_map(|line| line.strip_prefix("filmfit ").or(line.strip_prefix("cargo run --release -- ")));
+                let lines = body.lines().filter_map(|line| {
+                    line.strip_prefix("filmfit ")
+                        .or(line.strip_prefix("cargo run --release -- "))
+                });
                 for line in lines.filter(|line| !line.starts_with("serve")) {
                     (printed, commands) = (lab.text(line), commands + 1);
                 }
@@ -33,5 +44,10 @@ fn follow(page: &str) -> usize {
 
 #[test]
 fn the_readme_the_guide_and_the_map_of_the_paper_run() {
-    assert!(["README.md", "docs/guide.md", "docs/paper.md"].map(follow).iter().all(|&commands| commands >= 4));
+    assert!(
+        ["README.md", "docs/guide.md", "docs/paper.md"]
+            .map(follow)
+            .iter()
+            .all(|&commands| commands >= 4)
+    );
 }

@@ -8,7 +8,9 @@ use std::process::{Command, Stdio};
 
 fn lab_with_a_model() -> (Lab, String) {
     let lab = Lab::new();
-    lab.text(&format!("fit {ANNEALING} --model linear -o m.json --no-report"));
+    lab.text(&format!(
+        "fit {ANNEALING} --model linear -o m.json --no-report"
+    ));
     let earlier = lab.read("m.json");
     (lab, earlier)
 }
@@ -18,15 +20,22 @@ fn lab_with_a_model() -> (Lab, String) {
 fn a_save_that_fails_or_is_killed_half_way_leaves_the_earlier_model_and_no_litter() {
     for (trap, status) in [("trap '' XFSZ;", Some(1)), ("", None)] {
         let (lab, earlier) = lab_with_a_model();
-        let script = format!("{trap} ulimit -c 0; ulimit -f 4; exec \"$0\" fit {ANNEALING} -o m.json --no-report");
+        let script = format!(
+            "{trap} ulimit -c 0; ulimit -f 4; exec \"$0\" fit {ANNEALING} -o m.json --no-report"
+        );
         let output = Command::new("sh")
             .args(["-c", &script, env!("CARGO_BIN_EXE_filmfit")])
             .current_dir(lab.path(""))
             .output()
             .unwrap();
-        assert_eq!((output.status.code(), lab.read("m.json")), (status, earlier));
+        assert_eq!(
+            (output.status.code(), lab.read("m.json")),
+            (status, earlier)
+        );
         assert!(
-            status.is_none() || String::from_utf8_lossy(&output.stderr).contains("cannot write m.json: File too large")
+            status.is_none()
+                || String::from_utf8_lossy(&output.stderr)
+                    .contains("cannot write m.json: File too large")
         );
         assert_eq!(std::fs::read_dir(lab.path("")).unwrap().count(), 2);
     }
@@ -35,14 +44,29 @@ fn a_save_that_fails_or_is_killed_half_way_leaves_the_earlier_model_and_no_litte
 #[test]
 fn a_read_only_file_a_full_device_and_a_missing_folder_are_named() {
     let (lab, earlier) = lab_with_a_model();
-    std::fs::set_permissions(lab.path("m.json"), std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
+    std::fs::set_permissions(
+        lab.path("m.json"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o444),
+    )
+    .unwrap();
     std::os::unix::fs::symlink("/dev/full", lab.path("full.json")).unwrap();
     for (target, cause) in [("m.json", "read-only"), ("full.json", "No space left")] {
-        let output = lab.command(&format!("fit {ANNEALING} --no-validate --no-report -o {target}")).output().unwrap();
-        assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains(cause));
+        let output = lab
+            .command(&format!(
+                "fit {ANNEALING} --no-validate --no-report -o {target}"
+            ))
+            .output()
+            .unwrap();
+        assert!(
+            output.status.code() == Some(1)
+                && String::from_utf8_lossy(&output.stderr).contains(cause)
+        );
     }
     assert_eq!(lab.read("m.json"), earlier);
-    lab.refuses(&format!("fit {ANNEALING} -o nowhere/m.json"), &["folder does not exist"]);
+    lab.refuses(
+        &format!("fit {ANNEALING} -o nowhere/m.json"),
+        &["folder does not exist"],
+    );
 }
 
 #[test]
@@ -55,6 +79,9 @@ fn a_closed_pipe_is_named_after_the_model_is_saved() {
         .stderr(Stdio::piped())
         .output()
         .unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("Broken pipe"));
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("Broken pipe")
+    );
     lab.text("predict m.json --grid");
 }

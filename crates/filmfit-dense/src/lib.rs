@@ -21,9 +21,20 @@ impl Cholesky {
     /// Factors the square `matrix`, whose upper triangle is read and overwritten. `None` if it is not positive definite.
     pub fn new(matrix: &mut [f64], order: usize) -> Option<Self> {
         let mut lower = MatMut::from_column_major_slice_mut(matrix, order, order);
-        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(order, Par::Seq, Default::default()));
+        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(
+            order,
+            Par::Seq,
+            Default::default(),
+        ));
         let stack = MemStack::new(&mut memory);
-        cholesky_in_place(lower.as_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
+        cholesky_in_place(
+            lower.as_mut(),
+            Default::default(),
+            Par::Seq,
+            stack,
+            Default::default(),
+        )
+        .ok()?;
         let mut packed = Vec::with_capacity(order * (order + 1) / 2);
         for i in 0..order {
             packed.extend((0..=i).map(|j| lower[(i, j)]));
@@ -55,7 +66,10 @@ impl Cholesky {
             let row = self.row(i);
             let solved = b[i] / row[i];
             b[i] = solved;
-            b[..i].iter_mut().zip(row).for_each(|(b, l)| *b -= l * solved);
+            b[..i]
+                .iter_mut()
+                .zip(row)
+                .for_each(|(b, l)| *b -= l * solved);
         }
     }
 }
@@ -84,12 +98,16 @@ pub fn gram(matrix: &[f64], columns: usize, transposed: bool) -> Vec<f64> {
 
 /// The shortest x that minimises ‖A x − b‖. Singular values under 1e-10 of the largest count as zero.
 pub fn least_squares(matrix: &[f64], columns: usize, b: &[f64]) -> Option<Vec<f64>> {
-    let svd = MatRef::from_row_major_slice(matrix, b.len(), columns).thin_svd().ok()?;
+    let svd = MatRef::from_row_major_slice(matrix, b.len(), columns)
+        .thin_svd()
+        .ok()?;
     let (u, s, v) = (svd.U(), svd.S().column_vector(), svd.V());
     let mut x = vec![0.0; columns];
     for k in (0..s.nrows()).filter(|&k| s[k] > 1e-10 * s[0]) {
         let along = u.col(k).iter().zip(b).map(|(u, b)| u * b).sum::<f64>() / s[k];
-        x.iter_mut().zip(v.col(k).iter()).for_each(|(x, v)| *x += along * v);
+        x.iter_mut()
+            .zip(v.col(k).iter())
+            .for_each(|(x, v)| *x += along * v);
     }
     Some(x)
 }
@@ -101,7 +119,9 @@ mod tests {
     #[test]
     fn solves_a_positive_definite_system_and_refuses_another() {
         let mut b = [8.0, 8.0];
-        Cholesky::new(&mut [4.0, 2.0, f64::NAN, 3.0], 2).unwrap().solve(&mut b);
+        Cholesky::new(&mut [4.0, 2.0, f64::NAN, 3.0], 2)
+            .unwrap()
+            .solve(&mut b);
         assert!((b[0] - 1.0).abs() < 1e-14 && (b[1] - 2.0).abs() < 1e-14);
         assert!(Cholesky::new(&mut [1.0, 2.0, 2.0, 1.0], 2).is_none());
     }

@@ -15,7 +15,11 @@ fn exp_parts<S: Simd>(x: V<S>) -> (V<S>, V<S>, V<S>) {
     let r2 = r * r;
     let even = r2.mul_add(30.0, 3360.0).mul_add(r2, 30240.0);
     let odd = (r2 + 420.0).mul_add(r2, 15120.0);
-    (V::<S>::from_bits(rounded.to_bits() << 52), odd.mul_add(r, even), (-odd).mul_add(r, even))
+    (
+        V::<S>::from_bits(rounded.to_bits() << 52),
+        odd.mul_add(r, even),
+        (-odd).mul_add(r, even),
+    )
 }
 
 /// Exactly 0 at 0, which keeps padding units silent. A NaN may come back as ±1.
@@ -35,7 +39,11 @@ pub(crate) fn exp<S: Simd>(simd: S, x: V<S>) -> V<S> {
 /// Σ coefficients[k] xᵏ, as two chains in x² so that each waits half as long.
 #[inline(always)]
 fn polynomial<S: Simd, const N: usize>(simd: S, x: V<S>, coefficients: &[f64; N]) -> V<S> {
-    let (square, mut even, mut odd) = (x * x, splat(simd, coefficients[N - 2]), splat(simd, coefficients[N - 1]));
+    let (square, mut even, mut odd) = (
+        x * x,
+        splat(simd, coefficients[N - 2]),
+        splat(simd, coefficients[N - 1]),
+    );
     for k in (0..N / 2 - 1).rev() {
         even = even.mul_add(square, coefficients[2 * k]);
         odd = odd.mul_add(square, coefficients[2 * k + 1]);
@@ -46,8 +54,18 @@ fn polynomial<S: Simd, const N: usize>(simd: S, x: V<S>, coefficients: &[f64; N]
 /// For positive, normal x = 2ⁿ m with m near 1: n ln 2 + 2 atanh((m − 1) / (m + 1)), by its series.
 #[inline(always)]
 pub(crate) fn ln<S: Simd>(simd: S, x: V<S>) -> V<S> {
-    const SERIES: [f64; 10] =
-        [2.0, 2.0 / 3.0, 0.4, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0, 2.0 / 15.0, 2.0 / 17.0, 2.0 / 19.0];
+    const SERIES: [f64; 10] = [
+        2.0,
+        2.0 / 3.0,
+        0.4,
+        2.0 / 7.0,
+        2.0 / 9.0,
+        2.0 / 11.0,
+        2.0 / 13.0,
+        2.0 / 15.0,
+        2.0 / 17.0,
+        2.0 / 19.0,
+    ];
     let bits = x.to_bits() + (1.0_f64.to_bits() - FRAC_1_SQRT_2.to_bits());
     let n = V::<S>::from_bits((bits >> 52) + (ROUNDER - 1023.0).to_bits()) - ROUNDER;
     let m = V::<S>::from_bits((bits & ((1 << 52) - 1)) + FRAC_1_SQRT_2.to_bits());
@@ -66,7 +84,11 @@ pub(crate) fn asin<S: Simd>(simd: S, x: V<S>) -> V<S> {
         0.00041747465729713445, -5.10455242225102e-5,
     ];
     let size = x.abs();
-    (splat(simd, 1.0) - size).abs().sqrt().mul_add(-polynomial(simd, size, &P), FRAC_PI_2).copysign(x)
+    (splat(simd, 1.0) - size)
+        .abs()
+        .sqrt()
+        .mul_add(-polynomial(simd, size, &P), FRAC_PI_2)
+        .copysign(x)
 }
 
 /// The standard normal's distribution function and density. The tail is e^(−z²/2) t P(t), where
@@ -82,7 +104,10 @@ pub(crate) fn normal<S: Simd>(simd: S, z: V<S>) -> (V<S>, V<S>) {
     ];
     let (bell, t) = (exp(simd, z * z * -0.5), splat(simd, 4.0) / (z.abs() + 4.0));
     let tail = bell * t * polynomial(simd, t, &P);
-    (z.simd_lt(0.0).select(tail, splat(simd, 1.0) - tail), bell * 0.398_942_280_401_432_7)
+    (
+        z.simd_lt(0.0).select(tail, splat(simd, 1.0) - tail),
+        bell * 0.398_942_280_401_432_7,
+    )
 }
 
 #[cfg(test)]
@@ -108,9 +133,19 @@ mod tests {
     fn functions_agree_with_the_scalar_ones() {
         assert!(worst_error!(tanh, f64::tanh, -30.0, 30.0) < 1e-15);
         assert!(worst_error!(exp, f64::exp, -800.0, 3.0) < 1e-13);
-        assert!(worst_error!(ln, f64::ln, 1e-9, 3.0) < 1e-14 && worst_error!(ln, f64::ln, 1e-300, 1e300) < 1e-12);
+        assert!(
+            worst_error!(ln, f64::ln, 1e-9, 3.0) < 1e-14
+                && worst_error!(ln, f64::ln, 1e-300, 1e300) < 1e-12
+        );
         assert!(worst_error!(asin, f64::asin, -1.0, 1.0) < 1e-12);
-        assert!(worst_error!(below, |z: f64| 0.5 * libm::erfc(-z * FRAC_1_SQRT_2), -9.0, 9.0) < 1e-12);
+        assert!(
+            worst_error!(
+                below,
+                |z: f64| 0.5 * libm::erfc(-z * FRAC_1_SQRT_2),
+                -9.0,
+                9.0
+            ) < 1e-12
+        );
         assert_eq!(worst_error!(tanh, f64::tanh, 0.0, 0.0), 0.0);
     }
 }

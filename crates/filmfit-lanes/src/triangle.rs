@@ -27,7 +27,11 @@ const fn panel_start(panel: usize) -> usize {
 
 /// tile ± Σₖ rows[k] columns[k]ᵀ.
 #[inline(always)]
-pub(crate) fn add_products<S: Simd, const SUBTRACT: bool>(tile: &mut Tile<S>, rows: &[Quad<S>], columns: &[Quad<S>]) {
+pub(crate) fn add_products<S: Simd, const SUBTRACT: bool>(
+    tile: &mut Tile<S>,
+    rows: &[Quad<S>],
+    columns: &[Quad<S>],
+) {
     // Narrower vectors come with 16 registers, which hold half a tile.
     let span = if V::<S>::LEN >= 8 { 4 } else { 2 };
     for half in 0..4 / span {
@@ -46,7 +50,11 @@ pub(crate) fn add_products<S: Simd, const SUBTRACT: bool>(tile: &mut Tile<S>, ro
 
 impl<S: Simd> Triangle<S> {
     pub fn new(simd: S) -> Self {
-        Self { simd, panels: 0, quads: Vec::new() }
+        Self {
+            simd,
+            panels: 0,
+            quads: Vec::new(),
+        }
     }
 
     /// Makes room for `order` rows. Entries are left as they were.
@@ -54,7 +62,8 @@ impl<S: Simd> Triangle<S> {
     pub fn resize(&mut self, order: usize) {
         self.panels = order.div_ceil(4);
         if self.quads.len() < panel_start(self.panels) {
-            self.quads.resize(panel_start(self.panels), [splat(self.simd, 0.0); 4]);
+            self.quads
+                .resize(panel_start(self.panels), [splat(self.simd, 0.0); 4]);
         }
     }
 
@@ -90,7 +99,11 @@ impl<S: Simd> Triangle<S> {
             for j in 0..end {
                 for i in first.max(j)..end {
                     let mut tile = source(i, j);
-                    add_products::<S, true>(&mut tile, &self.panel(i)[..4 * j], &self.panel(j)[..4 * j]);
+                    add_products::<S, true>(
+                        &mut tile,
+                        &self.panel(i)[..4 * j],
+                        &self.panel(j)[..4 * j],
+                    );
                     if i == j {
                         factor_tile::<S>(&mut tile, one);
                     } else {

@@ -47,7 +47,11 @@ pub(crate) fn cross_dots<S: Simd, const R: usize, const C: usize>(
 
 /// The same with one column.
 #[inline(always)]
-pub(crate) fn dots<S: Simd, const R: usize>(start: [V<S>; R], rows: [&[V<S>]; R], column: &[V<S>]) -> [V<S>; R] {
+pub(crate) fn dots<S: Simd, const R: usize>(
+    start: [V<S>; R],
+    rows: [&[V<S>]; R],
+    column: &[V<S>],
+) -> [V<S>; R] {
     cross_dots::<S, R, 1>([start], rows, [column])[0]
 }
 

@@ -1,20 +1,32 @@
 //! The lane trainer against a plain scalar one, finite differences and its own invariants.
 
 use filmfit_dense::{Cholesky, dot, gram};
-use filmfit_lanes::network::{Form, Job, Network, Problem, Settings, Shape, Start, Stop, Trained, train_all};
+use filmfit_lanes::network::{
+    Form, Job, Network, Problem, Settings, Shape, Start, Stop, Trained, train_all,
+};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 fn problem(runs: usize, inputs: usize, seed: u64) -> Problem {
     let mut chance = ChaCha8Rng::seed_from_u64(seed);
-    let x: Vec<f64> = (0..runs * inputs).map(|_| chance.random_range(-1.0..1.0)).collect();
-    let y = x.chunks(inputs).map(|x| (2.0 * x[0]).sin() * x[inputs - 1] + chance.random_range(-0.05..0.05)).collect();
+    let x: Vec<f64> = (0..runs * inputs)
+        .map(|_| chance.random_range(-1.0..1.0))
+        .collect();
+    let y = x
+        .chunks(inputs)
+        .map(|x| (2.0 * x[0]).sin() * x[inputs - 1] + chance.random_range(-0.05..0.05))
+        .collect();
     Problem { x, y }
 }
 
 fn job<'a>(problem: &'a Problem, hidden: &[usize], seed: u64) -> Job<'a> {
     let shape = Shape::new(problem.x.len() / problem.y.len(), hidden);
-    Job { problem, shape, start: Start::Seed(seed), penalty: 0.0 }
+    Job {
+        problem,
+        shape,
+        start: Start::Seed(seed),
+        penalty: 0.0,
+    }
 }
 
 fn train(jobs: &[Job], settings: Settings) -> Vec<Trained> {
@@ -26,14 +38,38 @@ fn scalar_pass(network: &Network, x: &[f64]) -> (f64, Vec<f64>) {
     let layers: Vec<_> = network.layers().collect();
     let mut values = vec![x.to_vec()];
     for (l, (inputs, weights)) in layers.iter().enumerate() {
-        let sums = weights.chunks(inputs + 1).map(|unit| unit[0] + dot(&unit[1..], &values[l]));
-        values.push(sums.map(|sum| if l + 1 < layers.len() { sum.tanh() } else { sum }).collect());
+        let sums = weights
+            .chunks(inputs + 1)
+            .map(|unit| unit[0] + dot(&unit[1..], &values[l]));
+        values.push(
+            sums.map(|sum| {
+                if l + 1 < layers.len() {
+                    sum.tanh()
+                } else {
+                    sum
+                }
+            })
+            .collect(),
+        );
     }
     let (mut deltas, mut gradient) = (vec![1.0], Vec::new());
     for ((inputs, weights), below) in layers.iter().zip(&values).rev() {
-        gradient.splice(0..0, deltas.iter().flat_map(|delta| [1.0].iter().chain(below).map(move |a| delta * a)));
-        let back = |k: usize| weights.chunks(inputs + 1).zip(&deltas).map(|(unit, d)| unit[k + 1] * d).sum::<f64>();
-        deltas = (0..*inputs).map(|k| back(k) * (1.0 - below[k] * below[k])).collect();
+        gradient.splice(
+            0..0,
+            deltas
+                .iter()
+                .flat_map(|delta| [1.0].iter().chain(below).map(move |a| delta * a)),
+        );
+        let back = |k: usize| {
+            weights
+                .chunks(inputs + 1)
+                .zip(&deltas)
+                .map(|(unit, d)| unit[k + 1] * d)
+                .sum::<f64>()
+        };
+        deltas = (0..*inputs)
+            .map(|k| back(k) * (1.0 - below[k] * below[k]))
+            .collect();
     }
     (values[layers.len()][0], gradient)
 }
@@ -42,8 +78,14 @@ fn scalar_pass(network: &Network, x: &[f64]) -> (f64, Vec<f64>) {
 fn scalar_train(mut network: Network, problem: &Problem, penalty: f64, epochs: u32) -> Network {
     let (runs, count) = (problem.y.len() as f64, network.weights.len());
     let linearise = |network: &Network| -> (Vec<f64>, Vec<Vec<f64>>) {
-        let passes = problem.x.chunks(network.shape.inputs()).map(|x| scalar_pass(network, x));
-        passes.zip(&problem.y).map(|((output, gradient), y)| (y - output, gradient)).unzip()
+        let passes = problem
+            .x
+            .chunks(network.shape.inputs())
+            .map(|x| scalar_pass(network, x));
+        passes
+            .zip(&problem.y)
+            .map(|((output, gradient), y)| (y - output, gradient))
+            .unzip()
     };
     let loss = |network: &Network| {
         let errors = linearise(network).0;
@@ -55,10 +97,25 @@ fn scalar_train(mut network: Network, problem: &Problem, penalty: f64, epochs: u
         loop {
             let mut matrix = gram(&rows.concat(), count, true);
             (0..count).for_each(|k| matrix[k * count + k] += runs * damping + penalty);
-            let descent = |k: usize| rows.iter().zip(&errors).map(|(row, e)| row[k] * e).sum::<f64>();
-            let mut step: Vec<f64> = (0..count).map(|k| descent(k) - penalty * network.weights[k]).collect();
+            let descent = |k: usize| {
+                rows.iter()
+                    .zip(&errors)
+                    .map(|(row, e)| row[k] * e)
+                    .sum::<f64>()
+            };
+            let mut step: Vec<f64> = (0..count)
+                .map(|k| descent(k) - penalty * network.weights[k])
+                .collect();
             Cholesky::new(&mut matrix, count).unwrap().solve(&mut step);
-            let trial = Network { weights: network.weights.iter().zip(step).map(|(w, s)| w + s).collect(), ..network };
+            let trial = Network {
+                weights: network
+                    .weights
+                    .iter()
+                    .zip(step)
+                    .map(|(w, s)| w + s)
+                    .collect(),
+                ..network
+            };
             if loss(&trial) < loss(&network) {
                 (network, damping) = (trial, damping * 0.1);
                 break;
@@ -71,7 +128,11 @@ fn scalar_train(mut network: Network, problem: &Problem, penalty: f64, epochs: u
 
 fn largest_difference(a: &[f64], b: &[f64]) -> f64 {
     assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - b).abs())
+        .max_by(f64::total_cmp)
+        .unwrap()
 }
 
 const SHAPES: [&[usize]; 5] = [&[], &[5], &[3, 4], &[4, 1, 3], &[2, 5, 3, 2]];
@@ -82,7 +143,11 @@ fn gradients_agree_with_finite_differences() {
     for hidden in SHAPES {
         let network = Network::start(Shape::new(3, hidden), 2);
         let (outputs, jacobian) = network.linearise(&problem.x, 37);
-        let scalar: Vec<f64> = problem.x.chunks(3).map(|x| scalar_pass(&network, x).0).collect();
+        let scalar: Vec<f64> = problem
+            .x
+            .chunks(3)
+            .map(|x| scalar_pass(&network, x).0)
+            .collect();
         assert!(largest_difference(&outputs, &scalar) < 1e-13);
         for k in 0..network.weights.len() {
             let moved = |by: f64| {
@@ -90,9 +155,21 @@ fn gradients_agree_with_finite_differences() {
                 network.weights[k] += by;
                 network.predict(&problem.x, 37)
             };
-            let slopes: Vec<f64> = moved(1e-6).iter().zip(moved(-1e-6)).map(|(up, down)| (up - down) / 2e-6).collect();
-            let column: Vec<f64> = jacobian.iter().skip(k).step_by(network.weights.len()).copied().collect();
-            assert!(largest_difference(&slopes, &column) < 1e-7, "{hidden:?}, weight {k}");
+            let slopes: Vec<f64> = moved(1e-6)
+                .iter()
+                .zip(moved(-1e-6))
+                .map(|(up, down)| (up - down) / 2e-6)
+                .collect();
+            let column: Vec<f64> = jacobian
+                .iter()
+                .skip(k)
+                .step_by(network.weights.len())
+                .copied()
+                .collect();
+            assert!(
+                largest_difference(&slopes, &column) < 1e-7,
+                "{hidden:?}, weight {k}"
+            );
         }
     }
 }
@@ -102,13 +179,31 @@ fn both_forms_follow_the_scalar_trainer() {
     for (runs, penalty) in [(13, 0.0), (13, 0.05), (70, 0.0), (70, 0.3)] {
         let problem = problem(runs, 3, 3);
         for hidden in &SHAPES[1..] {
-            let job = Job { penalty, ..job(&problem, hidden, 4) };
+            let job = Job {
+                penalty,
+                ..job(&problem, hidden, 4)
+            };
             let oracle = scalar_train(Network::start(job.shape, 4), &problem, penalty, 4);
-            let [by_runs, by_weights] = [Form::Runs, Form::Weights]
-                .map(|form| train(&[job], Settings { epochs: 4, form: Some(form), ..Settings::default() }).remove(0));
+            let [by_runs, by_weights] = [Form::Runs, Form::Weights].map(|form| {
+                train(
+                    &[job],
+                    Settings {
+                        epochs: 4,
+                        form: Some(form),
+                        ..Settings::default()
+                    },
+                )
+                .remove(0)
+            });
             assert_eq!((by_runs.epochs, by_runs.stop), (4, Stop::Epochs));
-            assert!(largest_difference(&by_runs.network.weights, &by_weights.network.weights) < 1e-7, "{hidden:?}");
-            assert!(largest_difference(&by_runs.network.weights, &oracle.weights) < 1e-7, "{hidden:?}");
+            assert!(
+                largest_difference(&by_runs.network.weights, &by_weights.network.weights) < 1e-7,
+                "{hidden:?}"
+            );
+            assert!(
+                largest_difference(&by_runs.network.weights, &oracle.weights) < 1e-7,
+                "{hidden:?}"
+            );
         }
     }
 }
@@ -119,14 +214,25 @@ fn a_result_is_the_same_in_any_lane_company_or_thread_count() {
     let mut chance = ChaCha8Rng::seed_from_u64(8);
     let mut jobs: Vec<Job> = (0..500)
         .map(|seed| {
-            let hidden: Vec<usize> = (0..chance.random_range(2..=3)).map(|_| chance.random_range(1..8)).collect();
-            Job { penalty: [0.0, 0.01][seed % 2], ..job(&problems[seed % 3], &hidden, seed as u64) }
+            let hidden: Vec<usize> = (0..chance.random_range(2..=3))
+                .map(|_| chance.random_range(1..8))
+                .collect();
+            Job {
+                penalty: [0.0, 0.01][seed % 2],
+                ..job(&problems[seed % 3], &hidden, seed as u64)
+            }
         })
         .collect();
-    let settings = Settings { epochs: 60, ..Settings::default() };
+    let settings = Settings {
+        epochs: 60,
+        ..Settings::default()
+    };
     for threads in [1, 3] {
         jobs.shuffle(&mut chance);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         for (job, together) in jobs.iter().zip(pool.install(|| train(&jobs, settings))) {
             assert_eq!(together, train(&[*job], settings)[0]);
         }
@@ -139,12 +245,26 @@ fn a_diverging_lane_harms_no_other() {
     bad.y[3] = f64::NAN;
     let huge = vec![1e200; Shape::new(2, &[4, 4]).weights()];
     for form in [Form::Runs, Form::Weights] {
-        let settings = Settings { form: Some(form), ..Settings::default() };
+        let settings = Settings {
+            form: Some(form),
+            ..Settings::default()
+        };
         let healthy: Vec<Job> = (0..12).map(|seed| job(&good, &[3, 5], seed)).collect();
-        let sick = [job(&bad, &[3, 5], 0), Job { start: Start::Weights(&huge), ..job(&good, &[4, 4], 0) }];
+        let sick = [
+            job(&bad, &[3, 5], 0),
+            Job {
+                start: Start::Weights(&huge),
+                ..job(&good, &[4, 4], 0)
+            },
+        ];
         let mixed = train(&[&sick[..], &healthy, &sick].concat(), settings);
         assert_eq!(mixed[2..14], train(&healthy, settings));
-        assert!(mixed[..2].iter().chain(&mixed[14..]).all(|trained| trained.stop == Stop::Diverged));
+        assert!(
+            mixed[..2]
+                .iter()
+                .chain(&mixed[14..])
+                .all(|trained| trained.stop == Stop::Diverged)
+        );
     }
 }
 
@@ -152,8 +272,29 @@ fn a_diverging_lane_harms_no_other() {
 fn each_rule_stops_training() {
     let (few, many) = (problem(8, 2, 10), problem(60, 2, 10));
     let stop = |job: Job, settings: Settings| train(&[job], settings)[0].stop;
-    assert_eq!(stop(job(&few, &[8, 8], 1), Settings { loss_goal: 1e-9, ..Settings::default() }), Stop::Goal);
-    assert_eq!(stop(job(&many, &[4], 1), Settings { patience: 3, ..Settings::default() }), Stop::Stall);
-    assert_eq!(stop(job(&many, &[], 1), Settings::default()), Stop::Gradient);
+    assert_eq!(
+        stop(
+            job(&few, &[8, 8], 1),
+            Settings {
+                loss_goal: 1e-9,
+                ..Settings::default()
+            }
+        ),
+        Stop::Goal
+    );
+    assert_eq!(
+        stop(
+            job(&many, &[4], 1),
+            Settings {
+                patience: 3,
+                ..Settings::default()
+            }
+        ),
+        Stop::Stall
+    );
+    assert_eq!(
+        stop(job(&many, &[], 1), Settings::default()),
+        Stop::Gradient
+    );
     assert!(train_all(&[job(&many, &[4], 1)], &Settings::default(), &|| true).is_none());
 }

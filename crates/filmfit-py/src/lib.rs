@@ -14,8 +14,16 @@ use std::path::PathBuf;
 use work::{InputError, exception, run};
 
 fn settings<T: serde::de::DeserializeOwned>(json: &str) -> PyResult<T> {
-    serde_json::from_str(json)
-        .map_err(|error| InputError::new_err(error.to_string().split(" at line").next().unwrap_or_default().to_owned()))
+    serde_json::from_str(json).map_err(|error| {
+        InputError::new_err(
+            error
+                .to_string()
+                .split(" at line")
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        )
+    })
 }
 
 #[pyclass(frozen)]
@@ -32,7 +40,9 @@ impl Table {
     #[staticmethod]
     fn from_columns(py: Python, columns: Incoming, options: &str) -> PyResult<Self> {
         let (frame, options) = (frames::take(columns), settings(options)?);
-        py.detach(|| filmfit::Table::from_frame("the frame", frame, &options)).map(Self).map_err(exception)
+        py.detach(|| filmfit::Table::from_frame("the frame", frame, &options))
+            .map(Self)
+            .map_err(exception)
     }
 
     fn columns(&self) -> Outgoing {
@@ -40,7 +50,11 @@ impl Table {
     }
 
     fn notes(&self) -> PyResult<Vec<String>> {
-        Ok([self.0.skipped_notes(), text::inspection::faults(&self.0.inspect(&[]).map_err(exception)?)].concat())
+        Ok([
+            self.0.skipped_notes(),
+            text::inspection::faults(&self.0.inspect(&[]).map_err(exception)?),
+        ]
+        .concat())
     }
 }
 
@@ -50,9 +64,17 @@ struct Model(filmfit::Model);
 #[pymethods]
 impl Model {
     #[staticmethod]
-    fn fit(py: Python, table: &Table, selection: &str, options: &str, threads: usize) -> PyResult<Self> {
+    fn fit(
+        py: Python,
+        table: &Table,
+        selection: &str,
+        options: &str,
+        threads: usize,
+    ) -> PyResult<Self> {
         let (selection, options) = (settings(selection)?, settings(options)?);
-        run(py, threads, |progress| filmfit::fit(&table.0, &selection, &options, progress).map(Self))
+        run(py, threads, |progress| {
+            filmfit::fit(&table.0, &selection, &options, progress).map(Self)
+        })
     }
 
     #[staticmethod]
@@ -62,7 +84,9 @@ impl Model {
 
     #[staticmethod]
     fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
-        filmfit::Model::from_json("the pickle", bytes).map(Self).map_err(exception)
+        filmfit::Model::from_json("the pickle", bytes)
+            .map(Self)
+            .map_err(exception)
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -78,12 +102,18 @@ impl Model {
     }
 
     fn report(&self, py: Python, command: &str) -> PyResult<String> {
-        run(py, 0, |_| Report::of_fit(&self.0, command).map(|report| report.html))
+        run(py, 0, |_| {
+            Report::of_fit(&self.0, command).map(|report| report.html)
+        })
     }
 
     fn predict(&self, py: Python, table: &Table, level: f64, threads: usize) -> PyResult<Outgoing> {
         run(py, threads, |progress| {
-            Ok(frames::give(self.0.predict(Points::Table(&table.0), level, progress)?.to_frame()))
+            Ok(frames::give(
+                self.0
+                    .predict(Points::Table(&table.0), level, progress)?
+                    .to_frame(),
+            ))
         })
     }
 
@@ -95,13 +125,25 @@ impl Model {
         threads: usize,
     ) -> PyResult<(Outgoing, Vec<String>)> {
         let options = settings(options)?;
-        let found = run(py, threads, |progress| self.0.recipe(&options, candidates.map(|table| &table.0), progress))?;
+        let found = run(py, threads, |progress| {
+            self.0
+                .recipe(&options, candidates.map(|table| &table.0), progress)
+        })?;
         Ok((frames::give(found.to_frame()), found.notes))
     }
 
     fn export(&self, py: Python, path: PathBuf) -> PyResult<(Vec<u8>, Vec<String>)> {
-        let export = run(py, 0, |progress| self.0.export(Format::of(&path)?, progress))?;
-        Ok((export.bytes, export.responses.iter().map(|response| response.statement()).collect()))
+        let export = run(py, 0, |progress| {
+            self.0.export(Format::of(&path)?, progress)
+        })?;
+        Ok((
+            export.bytes,
+            export
+                .responses
+                .iter()
+                .map(|response| response.statement())
+                .collect(),
+        ))
     }
 }
 
@@ -119,9 +161,21 @@ impl Study {
         validation: Option<&str>,
         threads: usize,
     ) -> PyResult<Self> {
-        let validation = validation.map(str::parse).transpose().map_err(exception)?.unwrap_or_default();
-        let (selection, options) = (settings(selection)?, filmfit::StudySettings { validation, ..settings(options)? });
-        run(py, threads, |progress| filmfit::study(&table.0, &selection, &options, progress).map(Self))
+        let validation = validation
+            .map(str::parse)
+            .transpose()
+            .map_err(exception)?
+            .unwrap_or_default();
+        let (selection, options) = (
+            settings(selection)?,
+            filmfit::StudySettings {
+                validation,
+                ..settings(options)?
+            },
+        );
+        run(py, threads, |progress| {
+            filmfit::study(&table.0, &selection, &options, progress).map(Self)
+        })
     }
 
     fn summary(&self) -> String {
@@ -148,18 +202,28 @@ fn suggest(
 ) -> PyResult<(Outgoing, Vec<String>)> {
     let (selection, options): (Selection, _) = (settings(selection)?, settings(options)?);
     let [table, candidates] = [table, candidates].map(|table| table.map(|table| &table.0));
-    let found = run(py, threads, |progress| filmfit::suggest(table, &selection, candidates, &options, progress))?;
-    Ok((frames::give(found.sheet), [found.data.notes, found.notes].concat()))
+    let found = run(py, threads, |progress| {
+        filmfit::suggest(table, &selection, candidates, &options, progress)
+    })?;
+    Ok((
+        frames::give(found.sheet),
+        [found.data.notes, found.notes].concat(),
+    ))
 }
 
 #[pyfunction]
 fn goal_columns(goals: Vec<String>) -> Vec<String> {
-    filmfit::SuggestSettings { goals, ..Default::default() }.wanted()
+    filmfit::SuggestSettings {
+        goals,
+        ..Default::default()
+    }
+    .wanted()
 }
 
 #[pyfunction]
 fn save(py: Python, path: PathBuf, bytes: &[u8], input: Option<PathBuf>) -> PyResult<()> {
-    py.detach(|| Destination::chosen(path, input.as_deref().as_slice())?.save(bytes)).map_err(exception)
+    py.detach(|| Destination::chosen(path, input.as_deref().as_slice())?.save(bytes))
+        .map_err(exception)
 }
 
 #[pyfunction]

@@ -8,7 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-pyo3::create_exception!(filmfit, InputError, PyValueError, "A fault in the table, the settings or a model file.");
+pyo3::create_exception!(
+    filmfit,
+    InputError,
+    PyValueError,
+    "A fault in the table, the settings or a model file."
+);
 
 pub fn exception(error: Error) -> PyErr {
     match error {
@@ -47,7 +52,10 @@ pub fn run<T: Send>(
         .map_err(|error| PyOSError::new_err(error.to_string()))?;
     let (watch, mut shown) = (&Watch::default(), String::new());
     let show = |py: Python, words: &str| {
-        py.import("sys")?.getattr("stderr")?.call_method1("write", (format!("\r{words:60}\r"),)).map(drop)
+        py.import("sys")?
+            .getattr("stderr")?
+            .call_method1("write", (format!("\r{words:60}\r"),))
+            .map(drop)
     };
     let result = py.detach(|| {
         pool.in_place_scope(|scope| {
@@ -58,9 +66,15 @@ pub fn run<T: Send>(
                     Err(RecvTimeoutError::Timeout) => {}
                     result => return result.unwrap_or(Err(Error::Cancelled)).map_err(exception),
                 }
-                let words = watch.pace.estimate().map(|(words, _)| words).filter(|words| *words != shown);
-                let check =
-                    |py: Python| py.check_signals().map(|()| words.iter().for_each(|words| _ = show(py, words)));
+                let words = watch
+                    .pace
+                    .estimate()
+                    .map(|(words, _)| words)
+                    .filter(|words| *words != shown);
+                let check = |py: Python| {
+                    py.check_signals()
+                        .map(|()| words.iter().for_each(|words| _ = show(py, words)))
+                };
                 Python::attach(check).inspect_err(|_| watch.stop.store(true, Relaxed))?;
                 shown = words.unwrap_or(std::mem::take(&mut shown));
             }

@@ -64,7 +64,8 @@ pub const ALL: [Example; 3] = [ANNEALING, LIDT, SIO2];
 impl Example {
     /// The table, read.
     pub fn table(&self) -> Table {
-        Table::from_bytes(self.file, self.csv.as_bytes(), &ReadOptions::default()).expect("the examples are tested")
+        Table::from_bytes(self.file, self.csv.as_bytes(), &ReadOptions::default())
+            .expect("the examples are tested")
     }
 
     /// Its factors and responses.

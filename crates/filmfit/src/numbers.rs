@@ -11,7 +11,9 @@ pub(crate) fn mean(values: &[f64]) -> f64 {
 
 /// The root of the mean square.
 pub(crate) fn rms(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value * value, count + 1.0));
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| {
+        (sum + value * value, count + 1.0)
+    });
     (sum / count).sqrt()
 }
 
@@ -23,7 +25,11 @@ pub(crate) fn deviation(values: &[f64]) -> f64 {
 
 /// The least and greatest value, passing over NaN; (∞, −∞) if there is none.
 pub fn range(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
-    values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+    values
+        .into_iter()
+        .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+            (low.min(value), high.max(value))
+        })
 }
 
 /// Whether a range is wider than the rounding of its ends.
@@ -33,9 +39,16 @@ pub(crate) fn varies((low, high): (f64, f64)) -> bool {
 
 /// Hazen's quantile, which MATLAB uses: the i-th of n sorted values stands at (i − ½) / n.
 pub fn quantile(values: &[f64], share: f64) -> f64 {
-    let sorted = values.iter().copied().sorted_by(f64::total_cmp).collect_vec();
+    let sorted = values
+        .iter()
+        .copied()
+        .sorted_by(f64::total_cmp)
+        .collect_vec();
     let place = (share * sorted.len() as f64 - 0.5).clamp(0.0, (sorted.len() - 1) as f64);
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    let (below, above) = (
+        sorted[place.floor() as usize],
+        sorted[place.ceil() as usize],
+    );
     below + (above - below) * place.fract()
 }
 
@@ -58,7 +71,10 @@ pub fn significant(value: f64, digits: usize) -> String {
     let scientific = format!("{value:.*e}", digits.max(1) - 1);
     match scientific.parse::<f64>() {
         Ok(0.0) => "0".to_owned(),
-        Ok(rounded) if (1e-4..1e7).contains(&rounded.abs()) || (digits > 9 && (1.0..1e15).contains(&rounded.abs())) => {
+        Ok(rounded)
+            if (1e-4..1e7).contains(&rounded.abs())
+                || (digits > 9 && (1.0..1e15).contains(&rounded.abs())) =>
+        {
             rounded.to_string()
         }
         Ok(rounded) => format!("{rounded:e}"),
@@ -68,7 +84,9 @@ pub fn significant(value: f64, digits: usize) -> String {
 
 /// Significant digits for the ends of a range: six, and more if it takes more to tell them apart.
 pub fn digits_apart((low, high): (f64, f64)) -> usize {
-    6 + (high.abs().max(low.abs()) / (high - low)).log10().clamp(0.0, 9.0) as usize
+    6 + (high.abs().max(low.abs()) / (high - low))
+        .log10()
+        .clamp(0.0, 9.0) as usize
 }
 
 /// A setting as it was typed: twelve digits hide the rounding of arithmetic.
@@ -83,7 +101,11 @@ pub fn listing<T: Display>(items: impl IntoIterator<Item = T>) -> String {
         [] => "none".to_owned(),
         [only] => only.to_string(),
         [first @ .., last] if items.len() <= 9 => format!("{} and {last}", first.iter().join(", ")),
-        _ => format!("{} and {} more", items[..8].iter().join(", "), items.len() - 8),
+        _ => format!(
+            "{} and {} more",
+            items[..8].iter().join(", "),
+            items.len() - 8
+        ),
     }
 }
 
@@ -95,19 +117,33 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// "row 4", "rows 4 and 7".
 pub fn rows(rows: impl IntoIterator<Item = u32>) -> String {
     let rows = rows.into_iter().collect_vec();
-    format!("row{} {}", if rows.len() == 1 { "" } else { "s" }, listing(rows))
+    format!(
+        "row{} {}",
+        if rows.len() == 1 { "" } else { "s" },
+        listing(rows)
+    )
 }
 
 /// Reads JSON's `null` back as the NaN that was written for it.
 pub(crate) fn null_as_nan<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
     let values: Vec<Option<f64>> = serde::Deserialize::deserialize(from)?;
-    Ok(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect())
+    Ok(values
+        .into_iter()
+        .map(|value| value.unwrap_or(f64::NAN))
+        .collect())
 }
 
 /// `count` values from one end of a range to the other.
 pub fn spaced((low, high): (f64, f64), count: usize) -> impl Iterator<Item = f64> + Clone {
     (0..count).map(move |step| {
-        if step + 1 == count { high } else { tidy(low + (high - low) * step as f64 / (count - 1) as f64, high - low) }
+        if step + 1 == count {
+            high
+        } else {
+            tidy(
+                low + (high - low) * step as f64 / (count - 1) as f64,
+                high - low,
+            )
+        }
     })
 }
 
@@ -115,7 +151,12 @@ pub fn spaced((low, high): (f64, f64), count: usize) -> impl Iterator<Item = f64
 pub(crate) fn tidy(value: f64, span: f64) -> f64 {
     let decimals = 10.0 - span.max(value.abs() * 1e-4).log10().ceil();
     match decimals {
-        0.0..=300.0 => format!("{value:.*}", decimals as usize).parse().unwrap_or(value) + 0.0,
+        0.0..=300.0 => {
+            format!("{value:.*}", decimals as usize)
+                .parse()
+                .unwrap_or(value)
+                + 0.0
+        }
         _ => value,
     }
 }

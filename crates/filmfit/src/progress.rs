@@ -31,11 +31,20 @@ pub(crate) struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub fn new(progress: &'a dyn Progress, stage: &'static str, total: usize) -> Self {
         progress.advance(stage, 0, total as u64);
-        Self { progress, stage, done: AtomicU64::new(0), total: total as u64 }
+        Self {
+            progress,
+            stage,
+            done: AtomicU64::new(0),
+            total: total as u64,
+        }
     }
 
     pub fn add(&self, parts: usize) {
-        self.progress.advance(self.stage, self.done.fetch_add(parts as u64, Relaxed) + parts as u64, self.total);
+        self.progress.advance(
+            self.stage,
+            self.done.fetch_add(parts as u64, Relaxed) + parts as u64,
+            self.total,
+        );
     }
 
     pub fn cancelled(&self) -> bool {
@@ -43,12 +52,20 @@ impl<'a> Meter<'a> {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.cancelled() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     /// A watcher for work that is worth `parts` of this stage.
     pub fn part(&self, parts: usize) -> Part<'_> {
-        Part { meter: self, parts: parts as u64, counted: AtomicU64::new(0) }
+        Part {
+            meter: self,
+            parts: parts as u64,
+            counted: AtomicU64::new(0),
+        }
     }
 }
 

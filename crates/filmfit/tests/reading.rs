@@ -25,46 +25,121 @@ fn values(text: &str, column: usize) -> Value {
 
 /// `cells` as the column `y` beside T.
 fn column(cells: &[&str]) -> String {
-    csv("T,y", cells.iter().zip(3..).map(|(cell, t)| format!("{t}00,\"{cell}\"")))
+    csv(
+        "T,y",
+        cells
+            .iter()
+            .zip(3..)
+            .map(|(cell, t)| format!("{t}00,\"{cell}\"")),
+    )
 }
 
 fn dataset(table: &Table) -> Result<Dataset> {
-    Dataset::new(table, &Selection::new(&[&table.columns[0].name], &[&table.columns[1].name]))
+    Dataset::new(
+        table,
+        &Selection::new(&[&table.columns[0].name], &[&table.columns[1].name]),
+    )
 }
 
 fn treating(text: &str, rules: &[&str]) -> Table {
-    read(text, ReadOptions { treat: words(rules), ..ReadOptions::default() }).unwrap()
+    read(
+        text,
+        ReadOptions {
+            treat: words(rules),
+            ..ReadOptions::default()
+        },
+    )
+    .unwrap()
 }
 
 #[test]
 fn decimal_commas_are_read_and_ambiguous_ones_are_named() {
-    assert_eq!(values("T;n\n300;1,95\n400;2,01\n;\n", 1), json!([1.95, 2.01]));
-    assert_eq!(values("T;n\n300,5;1,234\n400;2,011\n", 1), json!([1.234, 2.011]));
-    assert_eq!(values("T;n\n1.300;1,5\n950;1.234,5\n", 0), json!([1300.0, 950.0]));
-    assert_eq!(values(&column(&["1,234", "950.5", "1 100", "12,345.5"]), 1), json!([1234.0, 950.5, 1100.0, 12345.5]));
-    assert_eq!(values(&column(&["6.393", "950.5", "7100"]), 1), json!([6.393, 950.5, 7100.0]));
+    assert_eq!(
+        values("T;n\n300;1,95\n400;2,01\n;\n", 1),
+        json!([1.95, 2.01])
+    );
+    assert_eq!(
+        values("T;n\n300,5;1,234\n400;2,011\n", 1),
+        json!([1.234, 2.011])
+    );
+    assert_eq!(
+        values("T;n\n1.300;1,5\n950;1.234,5\n", 0),
+        json!([1300.0, 950.0])
+    );
+    assert_eq!(
+        values(&column(&["1,234", "950.5", "1 100", "12,345.5"]), 1),
+        json!([1234.0, 950.5, 1100.0, 12345.5])
+    );
+    assert_eq!(
+        values(&column(&["6.393", "950.5", "7100"]), 1),
+        json!([6.393, 950.5, 7100.0])
+    );
     let ambiguous = "T;n\n300;1,234\n400;2,011\n";
-    assert_refused(dataset(&table(ambiguous)), &["B2", "\"1,234\"", "1234 or 1.234", "--decimal"]);
-    assert_refused(dataset(&table(&column(&["1.95", "2,013", "2.05"]))), &["B3", "--decimal"]);
-    let decided = read(ambiguous, ReadOptions { decimal_comma: Some(true), ..ReadOptions::default() }).unwrap();
-    assert_eq!(dataset(&decided).unwrap().responses[0].values, [1.234, 2.011]);
+    assert_refused(
+        dataset(&table(ambiguous)),
+        &["B2", "\"1,234\"", "1234 or 1.234", "--decimal"],
+    );
+    assert_refused(
+        dataset(&table(&column(&["1.95", "2,013", "2.05"]))),
+        &["B3", "--decimal"],
+    );
+    let decided = read(
+        ambiguous,
+        ReadOptions {
+            decimal_comma: Some(true),
+            ..ReadOptions::default()
+        },
+    )
+    .unwrap();
+    assert_eq!(
+        dataset(&decided).unwrap().responses[0].values,
+        [1.234, 2.011]
+    );
 }
 
 #[test]
 fn columns_are_found_by_their_visible_names_in_any_encoding() {
-    let (western, chinese) = ("T (°C),d (µm)\n300,49\n400,47\n", "温度,厚度\n300,49\n400,47\n");
-    let utf_16: Vec<u8> = [0xfeff].into_iter().chain(western.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let files =
-        [format!("\u{feff}{western}").into_bytes(), utf_16, encoding_rs::WINDOWS_1252.encode(western).0.to_vec()];
+    let (western, chinese) = (
+        "T (°C),d (µm)\n300,49\n400,47\n",
+        "温度,厚度\n300,49\n400,47\n",
+    );
+    let utf_16: Vec<u8> = [0xfeff]
+        .into_iter()
+        .chain(western.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let files = [
+        format!("\u{feff}{western}").into_bytes(),
+        utf_16,
+        encoding_rs::WINDOWS_1252.encode(western).0.to_vec(),
+    ];
     for table in files.map(|bytes| read(bytes, ReadOptions::default()).unwrap()) {
         assert_eq!(
-            (table.column("T (°C)").unwrap().unit.as_deref(), table.column("d (μm)").unwrap().name.as_str()),
+            (
+                table.column("T (°C)").unwrap().unit.as_deref(),
+                table.column("d (μm)").unwrap().name.as_str()
+            ),
             (Some("°C"), "d (µm)")
         );
     }
-    let asked = ReadOptions { wanted: words(&["温度"]), ..ReadOptions::default() };
-    for options in [asked, ReadOptions { encoding: Some("gbk".to_owned()), ..ReadOptions::default() }] {
-        assert_eq!(read(encoding_rs::GBK.encode(chinese).0, options).unwrap().columns[1].name, "厚度");
+    let asked = ReadOptions {
+        wanted: words(&["温度"]),
+        ..ReadOptions::default()
+    };
+    for options in [
+        asked,
+        ReadOptions {
+            encoding: Some("gbk".to_owned()),
+            ..ReadOptions::default()
+        },
+    ] {
+        assert_eq!(
+            read(encoding_rs::GBK.encode(chinese).0, options)
+                .unwrap()
+                .columns[1]
+                .name,
+            "厚度"
+        );
     }
 }
 
@@ -75,7 +150,11 @@ fn titles_units_and_summaries_leave_the_clean_tables_model() {
         "Anneal series, May\r\n\r\natm,T,d\r\n,°C,nm\r\n# oven 2\r\n{rows}\r\n\r\nMean,550,41.7\r\nStd,171,4\r\nmax,800,49\r\n* measured twice\r\n"
     );
     let read = table(&messy);
-    let skipped = read.skipped.iter().map(|skipped| (skipped.row, skipped.reason)).collect_vec();
+    let skipped = read
+        .skipped
+        .iter()
+        .map(|skipped| (skipped.row, skipped.reason))
+        .collect_vec();
     assert_eq!(
         skipped,
         [
@@ -87,35 +166,69 @@ fn titles_units_and_summaries_leave_the_clean_tables_model() {
             (28, "a remark")
         ]
     );
-    assert_eq!((read.header_row, read.units_row, read.rows[0]), (3, Some(4), 6));
-    let [ours, clean] = [messy, b()].map(|text| at(&fitted(&text, &b_columns(), Kind::Gp, false), &["atm=O2,T=550"]));
+    assert_eq!(
+        (read.header_row, read.units_row, read.rows[0]),
+        (3, Some(4), 6)
+    );
+    let [ours, clean] = [messy, b()].map(|text| {
+        at(
+            &fitted(&text, &b_columns(), Kind::Gp, false),
+            &["atm=O2,T=550"],
+        )
+    });
     assert_eq!(numbers(&ours), numbers(&clean));
     assert_eq!(
-        ours.to_frame().columns.iter().map(|(name, _)| name.as_str()).take(3).collect_vec(),
+        ours.to_frame()
+            .columns
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .take(3)
+            .collect_vec(),
         ["atm", "T (°C)", "d predicted (nm)"]
     );
 }
 
 #[test]
 fn levels_that_sound_like_summaries_or_gaps_are_levels() {
-    assert_eq!(values("power,d\nmin,1\nmid,2\nmax,3\n", 0), json!(["min", "mid", "max"]));
-    assert_eq!(values("atm,d\nNone,1\nNA,2\nO2,3\nn/a,4\n", 0), json!(["None", "NA", "O2", null]));
+    assert_eq!(
+        values("power,d\nmin,1\nmid,2\nmax,3\n", 0),
+        json!(["min", "mid", "max"])
+    );
+    assert_eq!(
+        values("atm,d\nNone,1\nNA,2\nO2,3\nn/a,4\n", 0),
+        json!(["None", "NA", "O2", null])
+    );
     assert_eq!(values("sign,d\n-,1\n+,2\n-,3\n", 0), json!(["-", "+", "-"]));
-    assert_eq!(values("cut,d\n<100>,1\n<111>,2\n", 0), json!(["<100>", "<111>"]));
-    assert_eq!(values("polytype,d\n4H,1\n6H,2\n3C,3\n", 0), json!(["4H", "6H", "3C"]));
+    assert_eq!(
+        values("cut,d\n<100>,1\n<111>,2\n", 0),
+        json!(["<100>", "<111>"])
+    );
+    assert_eq!(
+        values("polytype,d\n4H,1\n6H,2\n3C,3\n", 0),
+        json!(["4H", "6H", "3C"])
+    );
 }
 
 #[test]
 fn labels_that_differ_in_case_are_never_merged_or_split_in_silence() {
-    assert_eq!(values("atm,d\nO2,1\nO2 ,2\n N2,3\n", 0), json!(["O2", "O2", "N2"]));
-    assert_eq!(values("atm,d\ndry air,１．５\ndry\u{a0} air,2\n", 0), json!(["dry air", "dry air"]));
+    assert_eq!(
+        values("atm,d\nO2,1\nO2 ,2\n N2,3\n", 0),
+        json!(["O2", "O2", "N2"])
+    );
+    assert_eq!(
+        values("atm,d\ndry air,１．５\ndry\u{a0} air,2\n", 0),
+        json!(["dry air", "dry air"])
+    );
     let (slip, metals) = ("atm,d\nO2,1\no2,2\nN2,3\n", "gas,d\nCo,1\nCO,2\nN2,3\n");
     assert_refused(dataset(&table(slip)), &["A3", "A2", "--treat \"o2=O2\""]);
     assert_refused(dataset(&table(metals)), &["\"CO\"", "\"Co\""]);
     let levels = |table: Table| dataset(&table).unwrap().factors[0].levels.clone().unwrap();
     assert_eq!(levels(treating(slip, &["o2=O2"])), ["O2", "N2"]);
     assert_eq!(levels(treating(metals, &["CO=CO"])), ["Co", "CO", "N2"]);
-    assert!(dataset(&table("salt,d\ntBAI,1\nTBAI,2\n")).unwrap().notes[0].contains("kept as different levels"));
+    assert!(
+        dataset(&table("salt,d\ntBAI,1\nTBAI,2\n")).unwrap().notes[0]
+            .contains("kept as different levels")
+    );
 }
 
 #[test]
@@ -125,16 +238,28 @@ fn codes_are_numbers_with_a_note_or_labels_on_request() {
         dataset(&table).unwrap().factors[0].levels.is_none()
             && dataset(&table).unwrap().notes[0].contains("--categorical")
     );
-    let labelled =
-        Dataset::new(&table, &Selection { categorical: words(&["atm"]), ..Selection::new(&["atm"], &["d"]) }).unwrap();
-    assert_eq!(labelled.factors[0].levels, Some(words(&["0", "1", "2", "3.0"])));
+    let labelled = Dataset::new(
+        &table,
+        &Selection {
+            categorical: words(&["atm"]),
+            ..Selection::new(&["atm"], &["d"])
+        },
+    )
+    .unwrap();
+    assert_eq!(
+        labelled.factors[0].levels,
+        Some(words(&["0", "1", "2", "3.0"]))
+    );
 }
 
 #[test]
 fn marks_for_not_measured_are_gaps_and_are_named() {
     let text = column(&["1", "n/a", "-", "#DIV/0!", "NA", "2"]);
     assert_eq!(values(&text, 1), json!([1.0, null, null, null, null, 2.0]));
-    assert!(dataset(&table(&text)).unwrap().notes[0].contains("B3 \"n/a\", B4 \"-\", B5 \"#DIV/0!\" and B6 \"NA\""));
+    assert!(
+        dataset(&table(&text)).unwrap().notes[0]
+            .contains("B3 \"n/a\", B4 \"-\", B5 \"#DIV/0!\" and B6 \"NA\"")
+    );
 }
 
 #[test]
@@ -143,38 +268,69 @@ fn a_cell_with_no_clear_value_is_an_error_only_where_it_is_used() {
         let text = column(&["1", odd, "2"]);
         assert_refused(dataset(&table(&text)), &["B3", odd, "--treat"]);
         assert!(Dataset::new(&table(&text), &Selection::new(&["T"], &[])).is_ok());
-        assert_eq!(dataset(&treating(&text, &[&format!("{odd}=0.05")])).unwrap().responses[0].values[1], 0.05);
-        assert!(dataset(&treating(&text, &[&format!("{odd}=missing")])).unwrap().responses[0].values[1].is_nan());
+        assert_eq!(
+            dataset(&treating(&text, &[&format!("{odd}=0.05")]))
+                .unwrap()
+                .responses[0]
+                .values[1],
+            0.05
+        );
+        assert!(
+            dataset(&treating(&text, &[&format!("{odd}=missing")]))
+                .unwrap()
+                .responses[0]
+                .values[1]
+                .is_nan()
+        );
     }
-    assert_refused(dataset(&table(&column(&["1", "2024-05-01", "2"]))), &["B3", "date"]);
+    assert_refused(
+        dataset(&table(&column(&["1", "2024-05-01", "2"]))),
+        &["B3", "date"],
+    );
 }
 
 #[test]
 fn numbers_may_carry_errors_units_and_odd_signs() {
-    let response = |cells: &[&str]| dataset(&table(&column(cells))).map(|mut data| data.responses.remove(0));
+    let response =
+        |cells: &[&str]| dataset(&table(&column(cells))).map(|mut data| data.responses.remove(0));
     let with_errors = response(&["1.95±0.02", "2.01 +/- 0.03"]).unwrap();
-    assert_eq!((with_errors.values, with_errors.errors), (vec![1.95, 2.01], vec![0.02, 0.03]));
     assert_eq!(
-        response(&["49.7e-009", "−3", "'12", "1.5×10⁻³", "+.5"]).unwrap().values,
+        (with_errors.values, with_errors.errors),
+        (vec![1.95, 2.01], vec![0.02, 0.03])
+    );
+    assert_eq!(
+        response(&["49.7e-009", "−3", "'12", "1.5×10⁻³", "+.5"])
+            .unwrap()
+            .values,
         [49.7e-9, -3.0, 12.0, 0.0015, 0.5]
     );
     for (cells, unit) in [(["300 °C", "12°C"], "°C"), (["300%", "12 %"], "%")] {
         let response = response(&cells).unwrap();
-        assert_eq!((response.values, response.quantity.unit.as_deref()), (vec![300.0, 12.0], Some(unit)));
+        assert_eq!(
+            (response.values, response.quantity.unit.as_deref()),
+            (vec![300.0, 12.0], Some(unit))
+        );
     }
     for mixed in [["300 nm", "1.2 µm"], ["12%", "0.15"], ["950", "1.2 µm"]] {
         assert_refused(response(&mixed), &["B3", "unit"]);
     }
-    assert_refused(dataset(&table("T,d (nm)\n300,950\n400,1.2 µm\n")), &["B3", "not in nm"]);
+    assert_refused(
+        dataset(&table("T,d (nm)\n300,950\n400,1.2 µm\n")),
+        &["B3", "not in nm"],
+    );
 }
 
 #[test]
 fn names_match_loosely_but_never_by_guess() {
-    let table = table("T (°C),t (h),Film Thickness [nm],\"n, 355 nm\",d,d\n1,2,3,4,5,6\n2,3,4,5,6,7\n");
+    let table =
+        table("T (°C),t (h),Film Thickness [nm],\"n, 355 nm\",d,d\n1,2,3,4,5,6\n2,3,4,5,6,7\n");
     let chosen = |x: &str, y: &str| Dataset::new(&table, &Selection::new(&[x], &[y]));
     let data = chosen("t,filmthickness,n, 355 nm", "d@F").unwrap();
     assert_eq!(
-        data.factors.iter().map(|factor| factor.quantity.name.as_str()).collect_vec(),
+        data.factors
+            .iter()
+            .map(|factor| factor.quantity.name.as_str())
+            .collect_vec(),
         ["t (h)", "Film Thickness [nm]", "n, 355 nm"]
     );
     assert_eq!(data.responses[0].values, [6.0, 7.0]);
@@ -184,15 +340,30 @@ fn names_match_loosely_but_never_by_guess() {
 
 #[test]
 fn dates_and_identifiers_are_not_factors() {
-    let table = table("Run,Sample,Date,T,d\n1,a1,2024-05-01,300,4\n2,a2,2024-05-01,400,5\n3,b1,2 May 2024,500,7\n");
+    let table = table(
+        "Run,Sample,Date,T,d\n1,a1,2024-05-01,300,4\n2,a2,2024-05-01,400,5\n3,b1,2 May 2024,500,7\n",
+    );
     assert_eq!(
-        table.columns.iter().map(|column| column.kind.name()).collect_vec(),
+        table
+            .columns
+            .iter()
+            .map(|column| column.kind.name())
+            .collect_vec(),
         ["identifier", "identifier", "date", "number", "number"]
     );
     let guess = Selection::default().complete(&table);
-    assert_eq!((guess.factors, guess.responses), (words(&["T"]), words(&["d"])));
-    assert_refused(Dataset::new(&table, &Selection::new(&["Date"], &["d"])), &["dates", "--group"]);
-    assert_refused(Dataset::new(&table, &Selection::new(&["Sample"], &["d"])), &["name of its own"]);
+    assert_eq!(
+        (guess.factors, guess.responses),
+        (words(&["T"]), words(&["d"]))
+    );
+    assert_refused(
+        Dataset::new(&table, &Selection::new(&["Date"], &["d"])),
+        &["dates", "--group"],
+    );
+    assert_refused(
+        Dataset::new(&table, &Selection::new(&["Sample"], &["d"])),
+        &["name of its own"],
+    );
 }
 
 #[test]
@@ -204,7 +375,10 @@ fn what_is_no_table_or_might_slip_gets_one_line() {
         (b"1,2\n3,4\n", "no row names the columns"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a table"),
         (b"T,n\n300,1,95\n400,2,01\n", "row 2 has more cells"),
-        (b"T,n,note\n300,1,\"open\n400,2,x\n500,3,y\n", "row 2 is never closed"),
+        (
+            b"T,n,note\n300,1,\"open\n400,2,x\n500,3,y\n",
+            "row 2 is never closed",
+        ),
         (b"T  n  d\n300  1  2\n400     3\n", "row 3 has 2 cells"),
         (b"T,d\n1,2\n2,3\n3,4\n\nd,T\n5,6\n6,7\n", "--cells A1:B4"),
     ];
@@ -217,36 +391,76 @@ fn what_is_no_table_or_might_slip_gets_one_line() {
 #[test]
 fn a_factor_that_no_kept_run_has_is_refused() {
     let table = table("atm,gas,T,d\nas-dep,,1,4\nas-dep,,2,5\nO2,dry,,6\nO2,wet,,7\nas-dep,,,7\n");
-    assert_refused(Dataset::new(&table, &Selection::new(&["atm,gas,T"], &["d"])), &["no run has all its factors"]);
+    assert_refused(
+        Dataset::new(&table, &Selection::new(&["atm,gas,T"], &["d"])),
+        &["no run has all its factors"],
+    );
 }
 
 #[test]
 fn a_first_run_with_units_is_a_run() {
-    assert_eq!(values("T,d\n300 °C,49 nm\n400 °C,47 nm\n500 °C,45 nm\n", 0), json!([300.0, 400.0, 500.0]));
-    assert_eq!(values(&column(&["1.2x10-3", "10^10"]), 1), json!([1.2e-3, 1e10]));
+    assert_eq!(
+        values("T,d\n300 °C,49 nm\n400 °C,47 nm\n500 °C,45 nm\n", 0),
+        json!([300.0, 400.0, 500.0])
+    );
+    assert_eq!(
+        values(&column(&["1.2x10-3", "10^10"]), 1),
+        json!([1.2e-3, 1e10])
+    );
 }
 
 #[test]
 fn a_summary_is_told_from_a_run_by_where_it_stands() {
-    let rows = |labels: &[&str]| csv("s,T,d", labels.iter().zip(3..).map(|(label, t)| format!("{label},{t}00,4{t}")));
+    let rows = |labels: &[&str]| {
+        csv(
+            "s,T,d",
+            labels
+                .iter()
+                .zip(3..)
+                .map(|(label, t)| format!("{label},{t}00,4{t}")),
+        )
+    };
     for foot in ["Mean value", "Overall mean", "Average of all", "Std", "SD"] {
-        assert_eq!(table(&rows(&["A", "B", "C", foot])).rows, [2, 3, 4], "{foot}");
+        assert_eq!(
+            table(&rows(&["A", "B", "C", foot])).rows,
+            [2, 3, 4],
+            "{foot}"
+        );
     }
-    assert_eq!(table(&rows(&["A", "A", "Mean", "Std", "B", "B", "Mean", "Std"])).rows, [2, 3, 6, 7]);
-    for labels in [["std", "fast", "fast", "std"], ["min", "max", "std", "min"], ["Std", "A", "B", "C"]] {
+    assert_eq!(
+        table(&rows(&["A", "A", "Mean", "Std", "B", "B", "Mean", "Std"])).rows,
+        [2, 3, 6, 7]
+    );
+    for labels in [
+        ["std", "fast", "fast", "std"],
+        ["min", "max", "std", "min"],
+        ["Std", "A", "B", "C"],
+    ] {
         assert_eq!(table(&rows(&labels)).rows.len(), 4, "{labels:?}");
     }
-    assert_eq!(treating(&rows(&["A", "B", "Std"]), &["Std=Std"]).rows.len(), 3);
+    assert_eq!(
+        treating(&rows(&["A", "B", "Std"]), &["Std=Std"]).rows.len(),
+        3
+    );
 }
 
 #[test]
 fn a_failed_run_is_told_from_a_failed_test() {
     let failed = |marks: [&str; 3]| {
-        dataset(&table(&csv("T,d,note", marks.iter().zip(3..).map(|(mark, t)| format!("{t}00,4{t},{mark}")))))
-            .unwrap()
-            .failed
+        dataset(&table(&csv(
+            "T,d,note",
+            marks
+                .iter()
+                .zip(3..)
+                .map(|(mark, t)| format!("{t}00,4{t},{mark}")),
+        )))
+        .unwrap()
+        .failed
     };
-    assert_eq!(failed(["run failed", "pump failed; redone", "FAIL - cracked"]), [0, 2]);
+    assert_eq!(
+        failed(["run failed", "pump failed; redone", "FAIL - cracked"]),
+        [0, 2]
+    );
     assert!(failed(["passed", "failed", "passed"]).is_empty());
 }
 
@@ -254,35 +468,101 @@ fn a_failed_run_is_told_from_a_failed_test() {
 fn limits_are_named() {
     let long = table(&csv("T,d", (0..5001).map(|run| format!("{run},1"))));
     assert_refused(dataset(&long), &["5001 runs", "limit is 5000"]);
-    let levels = table(&csv("atm,d", (0..202).map(|run| format!("gas{},1", run / 2))));
+    let levels = table(&csv(
+        "atm,d",
+        (0..202).map(|run| format!("gas{},1", run / 2)),
+    ));
     assert_refused(dataset(&levels), &["101 levels", "limit is 100"]);
     let names = (0..52).map(|column| format!("x{column}")).collect_vec();
     let wide = table(&csv(&names.join(","), [(0..52).join(",")]));
-    assert_refused(Dataset::new(&wide, &Selection::new(&[&names[1..].join(",")], &["x0"])), &["51 factors"]);
-    assert_refused(Dataset::new(&wide, &Selection::new(&["x0"], &[&names[1..].join(",")])), &["51 responses"]);
-    assert_refused(read(vec![b'1'; 100_000_001], ReadOptions::default()), &["100 MB"]);
+    assert_refused(
+        Dataset::new(&wide, &Selection::new(&[&names[1..].join(",")], &["x0"])),
+        &["51 factors"],
+    );
+    assert_refused(
+        Dataset::new(&wide, &Selection::new(&["x0"], &[&names[1..].join(",")])),
+        &["51 responses"],
+    );
+    assert_refused(
+        read(vec![b'1'; 100_000_001], ReadOptions::default()),
+        &["100 MB"],
+    );
 }
 
 #[test]
 fn results_answer_in_the_dialect_of_their_input_and_text_stays_text() {
-    let input = encoding_rs::WINDOWS_1252.encode("T (°C);=1+1\n300,5;@cmd\n-4;-x\n").0;
+    let input = encoding_rs::WINDOWS_1252
+        .encode("T (°C);=1+1\n300,5;@cmd\n-4;-x\n")
+        .0;
     let table = read(&input, ReadOptions::default()).unwrap();
-    let written = table.to_frame().to_bytes(Path::new("out.csv"), &table.dialect).unwrap();
-    assert_eq!(written, encoding_rs::WINDOWS_1252.encode("T (°C);'=1+1\n300,5;'@cmd\n-4;'-x\n").0.to_vec());
-    assert_eq!(read(written, ReadOptions::default()).unwrap().to_frame(), table.to_frame());
-    let workbook = table.to_frame().to_bytes(Path::new("out.xlsx"), &table.dialect).unwrap();
-    assert_eq!(read(workbook, ReadOptions::default()).unwrap().to_frame(), table.to_frame());
-    assert_refused(table.to_frame().to_bytes(Path::new("out.pdf"), &table.dialect), &[".xlsx"]);
+    let written = table
+        .to_frame()
+        .to_bytes(Path::new("out.csv"), &table.dialect)
+        .unwrap();
+    assert_eq!(
+        written,
+        encoding_rs::WINDOWS_1252
+            .encode("T (°C);'=1+1\n300,5;'@cmd\n-4;'-x\n")
+            .0
+            .to_vec()
+    );
+    assert_eq!(
+        read(written, ReadOptions::default()).unwrap().to_frame(),
+        table.to_frame()
+    );
+    let workbook = table
+        .to_frame()
+        .to_bytes(Path::new("out.xlsx"), &table.dialect)
+        .unwrap();
+    assert_eq!(
+        read(workbook, ReadOptions::default()).unwrap().to_frame(),
+        table.to_frame()
+    );
+    assert_refused(
+        table
+            .to_frame()
+            .to_bytes(Path::new("out.pdf"), &table.dialect),
+        &[".xlsx"],
+    );
 }
 
 fn frames() -> impl Strategy<Value = Frame> {
-    let labels = ["O2", "dry air", "N2, 5 % H2", "a;b", "4\" wafer", "Ar+", "真空", "=A1"];
-    let names = Just(vec!["T (°C)", "n", "O/Hf", "flow, total", "d [nm]", "wait time", "厚度"]).prop_shuffle();
-    let number =
-        prop_oneof![(-9999..99_999).prop_map(|n| f64::from(n) / 100.0), (0..2000).prop_map(f64::from), -1e-6..1e-6];
-    let row = (proptest::sample::select(labels.to_vec()), proptest::collection::vec(number, 5));
-    (names, proptest::collection::vec(row, 3..25), 2..=5_usize, proptest::option::of(0..2_usize)).prop_map(
-        |(names, rows, width, label_at)| {
+    let labels = [
+        "O2",
+        "dry air",
+        "N2, 5 % H2",
+        "a;b",
+        "4\" wafer",
+        "Ar+",
+        "真空",
+        "=A1",
+    ];
+    let names = Just(vec![
+        "T (°C)",
+        "n",
+        "O/Hf",
+        "flow, total",
+        "d [nm]",
+        "wait time",
+        "厚度",
+    ])
+    .prop_shuffle();
+    let number = prop_oneof![
+        (-9999..99_999).prop_map(|n| f64::from(n) / 100.0),
+        (0..2000).prop_map(f64::from),
+        -1e-6..1e-6
+    ];
+    let row = (
+        proptest::sample::select(labels.to_vec()),
+        proptest::collection::vec(number, 5),
+    );
+    (
+        names,
+        proptest::collection::vec(row, 3..25),
+        2..=5_usize,
+        proptest::option::of(0..2_usize),
+    )
+        .prop_map(|(names, rows, width, label_at)| {
             let mut frame = Frame::default();
             for (column, name) in names.into_iter().enumerate().take(width) {
                 match label_at == Some(column) {
@@ -291,8 +571,7 @@ fn frames() -> impl Strategy<Value = Frame> {
                 };
             }
             frame
-        },
-    )
+        })
 }
 
 proptest! {

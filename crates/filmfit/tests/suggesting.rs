@@ -11,30 +11,76 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 fn ranges(ranges: &[&str]) -> SpaceSettings {
-    SpaceSettings { ranges: words(ranges), ..SpaceSettings::default() }
+    SpaceSettings {
+        ranges: words(ranges),
+        ..SpaceSettings::default()
+    }
 }
 
-fn next(text: &str, factors: &str, goals: &[&str], count: usize, space: SpaceSettings) -> Result<Suggestions> {
-    let settings = SuggestSettings { goals: words(goals), count: Some(count), space, ..SuggestSettings::default() };
-    suggest(Some(&table(text)), &Selection::new(&[factors], &[]), None, &settings, &Silent)
+fn next(
+    text: &str,
+    factors: &str,
+    goals: &[&str],
+    count: usize,
+    space: SpaceSettings,
+) -> Result<Suggestions> {
+    let settings = SuggestSettings {
+        goals: words(goals),
+        count: Some(count),
+        space,
+        ..SuggestSettings::default()
+    };
+    suggest(
+        Some(&table(text)),
+        &Selection::new(&[factors], &[]),
+        None,
+        &settings,
+        &Silent,
+    )
 }
 
 fn runs(suggestions: &Suggestions) -> Vec<Vec<f64>> {
-    suggestions.predictions.recipes.iter().map(<[f64]>::to_vec).collect()
+    suggestions
+        .predictions
+        .recipes
+        .iter()
+        .map(<[f64]>::to_vec)
+        .collect()
 }
 
 fn recipes(model: &Model, goals: &[&str], space: SpaceSettings) -> Result<Found> {
-    model.recipe(&RecipeSettings { goals: words(goals), space, ..RecipeSettings::default() }, None, &Silent)
+    model.recipe(
+        &RecipeSettings {
+            goals: words(goals),
+            space,
+            ..RecipeSettings::default()
+        },
+        None,
+        &Silent,
+    )
 }
 
 #[test]
 fn the_one_run_left_of_a_grid_is_offered_with_a_note() {
     for mark in ["", "failed"] {
-        let rows = b_rows()
-            .take(17)
-            .enumerate()
-            .map(|(run, (atm, t, d))| format!("{atm},{t},{}", if run == 16 { mark.to_owned() } else { d.to_string() }));
-        let found = next(&csv("atm,T,d", rows), "atm,T", &["max d"], 3, ranges(&["T=300..800:100"])).unwrap();
+        let rows = b_rows().take(17).enumerate().map(|(run, (atm, t, d))| {
+            format!(
+                "{atm},{t},{}",
+                if run == 16 {
+                    mark.to_owned()
+                } else {
+                    d.to_string()
+                }
+            )
+        });
+        let found = next(
+            &csv("atm,T,d", rows),
+            "atm,T",
+            &["max d"],
+            3,
+            ranges(&["T=300..800:100"]),
+        )
+        .unwrap();
         assert_eq!(runs(&found), [[2.0, 800.0]]);
         assert!(found.notes[0].contains("room for 1"), "{:?}", found.notes);
     }
@@ -44,8 +90,15 @@ fn the_one_run_left_of_a_grid_is_offered_with_a_note() {
 fn fractions_are_rounded_then_checked_then_predicted() {
     let text = csv(
         "a,b,c,e,y",
-        [[1, 2, 3, 1], [4, 1, 0, 2], [0, 0, 5, 5], [2, 6, 1, 0], [3, 3, 1, 1], [7, 0, 1, 0]]
-            .map(|x| format!("0.{},{}", x.iter().join(",0."), x[0] * 2 + x[1])),
+        [
+            [1, 2, 3, 1],
+            [4, 1, 0, 2],
+            [0, 0, 5, 5],
+            [2, 6, 1, 0],
+            [3, 3, 1, 1],
+            [7, 0, 1, 0],
+        ]
+        .map(|x| format!("0.{},{}", x.iter().join(",0."), x[0] * 2 + x[1])),
     );
     let space = |limit: &str| SpaceSettings {
         require: words(&[limit]),
@@ -54,35 +107,70 @@ fn fractions_are_rounded_then_checked_then_predicted() {
     let found = next(&text, "a,b,c,e", &["max y"], 4, space("a+b+c+e<=1")).unwrap();
     for run in runs(&found) {
         assert!(
-            run.iter().sum::<f64>() < 1.0 + 1e-12 && run.iter().all(|value| value.to_string().len() <= 3),
+            run.iter().sum::<f64>() < 1.0 + 1e-12
+                && run.iter().all(|value| value.to_string().len() <= 3),
             "{run:?}"
         );
     }
     // The same recipe, as the only one allowed in that space, gets the same prediction.
-    let fixed =
-        ["a", "b", "c", "e"].iter().zip(&runs(&found)[2]).map(|(name, value)| format!("{name}={value}")).collect_vec();
-    let alone = next(&text, "a,b,c,e", &["max y"], 1, SpaceSettings { require: fixed, ..space("") }).unwrap();
-    assert_eq!(alone.predictions.responses[0].value[0], found.predictions.responses[0].value[2]);
-    assert_refused(next(&text, "a,b,c,e", &["max y"], 1, space("a+b>=2.05")), &["no recipe is allowed", "a+b>=2.05"]);
+    let fixed = ["a", "b", "c", "e"]
+        .iter()
+        .zip(&runs(&found)[2])
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect_vec();
+    let alone = next(
+        &text,
+        "a,b,c,e",
+        &["max y"],
+        1,
+        SpaceSettings {
+            require: fixed,
+            ..space("")
+        },
+    )
+    .unwrap();
+    assert_eq!(
+        alone.predictions.responses[0].value[0],
+        found.predictions.responses[0].value[2]
+    );
+    assert_refused(
+        next(&text, "a,b,c,e", &["max y"], 1, space("a+b>=2.05")),
+        &["no recipe is allowed", "a+b>=2.05"],
+    );
 }
 
 #[test]
 fn a_sum_that_every_run_keeps_is_kept() {
     let text = csv(
         "a,b,c,T,y",
-        [(10.5, 30.0, 300), (55.0, 20.0, 500), (5.0, 5.0, 400), (33.3, 60.0, 350), (70.0, 10.1, 450)]
-            .map(|(a, b, t): (f64, f64, u32)| format!("{a},{b},{:.1},{t},{}", 100.0 - a - b, a * b)),
+        [
+            (10.5, 30.0, 300),
+            (55.0, 20.0, 500),
+            (5.0, 5.0, 400),
+            (33.3, 60.0, 350),
+            (70.0, 10.1, 450),
+        ]
+        .map(|(a, b, t): (f64, f64, u32)| format!("{a},{b},{:.1},{t},{}", 100.0 - a - b, a * b)),
     );
     let found = next(&text, "a,b,c,T", &["max y"], 5, SpaceSettings::default()).unwrap();
     assert!(found.data.notes[0].contains("a + b + c = 100"));
-    assert_close(&runs(&found).iter().map(|run| run[..3].iter().sum()).collect_vec(), &[100.0; 5], 1e-9);
+    assert_close(
+        &runs(&found)
+            .iter()
+            .map(|run| run[..3].iter().sum())
+            .collect_vec(),
+        &[100.0; 5],
+        1e-9,
+    );
 }
 
 #[test]
 fn a_control_is_never_given_a_temperature() {
     let text = noisy_b() + "as-dep,,59.5\n";
     assert!(
-        runs(&next(&text, "atm,T", &["max d"], 10, SpaceSettings::default()).unwrap()).iter().all(|run| run[0] != 3.0)
+        runs(&next(&text, "atm,T", &["max d"], 10, SpaceSettings::default()).unwrap())
+            .iter()
+            .all(|run| run[0] != 3.0)
     );
     let model = fitted(&text, &b_columns(), Kind::Gp, false);
     assert!(
@@ -93,32 +181,70 @@ fn a_control_is_never_given_a_temperature() {
             .iter()
             .all(|run| run[0] != 3.0)
     );
-    let asked = recipes(&model, &["max d"], ranges(&["atm=as-dep,O2"])).unwrap().predictions.recipes;
+    let asked = recipes(&model, &["max d"], ranges(&["atm=as-dep,O2"]))
+        .unwrap()
+        .predictions
+        .recipes;
     assert!(asked.get(0)[0] == 3.0 && asked.get(0)[1].is_nan());
 }
 
 #[test]
 fn a_factor_with_one_value_so_far_and_an_untried_label_are_explored() {
-    let text = csv("atm,T,hours,d", noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},3,{d}")));
-    assert!(
-        runs(&next(&text, "atm,T,hours", &["max d"], 3, ranges(&["hours=1..6:1"])).unwrap())
-            .iter()
-            .any(|run| run[2] != 3.0)
+    let text = csv(
+        "atm,T,hours,d",
+        noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},3,{d}")),
     );
-    let settings = SuggestSettings { goals: words(&["max d"]), ..SuggestSettings::default() };
-    let found =
-        suggest(Some(&table(&b())), &b_columns(), Some(&table("T,atm\n300,O2\n300,Ar\n800,vac\n")), &settings, &Silent)
-            .unwrap();
-    assert!(found.reasons[0].contains("atm Ar is untried") && found.predictions.extrapolation[0].is_some());
+    assert!(
+        runs(
+            &next(
+                &text,
+                "atm,T,hours",
+                &["max d"],
+                3,
+                ranges(&["hours=1..6:1"])
+            )
+            .unwrap()
+        )
+        .iter()
+        .any(|run| run[2] != 3.0)
+    );
+    let settings = SuggestSettings {
+        goals: words(&["max d"]),
+        ..SuggestSettings::default()
+    };
+    let found = suggest(
+        Some(&table(&b())),
+        &b_columns(),
+        Some(&table("T,atm\n300,O2\n300,Ar\n800,vac\n")),
+        &settings,
+        &Silent,
+    )
+    .unwrap();
+    assert!(
+        found.reasons[0].contains("atm Ar is untried")
+            && found.predictions.extrapolation[0].is_some()
+    );
 }
 
 #[test]
 fn a_batch_shares_a_furnace_and_its_sheet_has_the_tables_layout() {
-    let text =
-        csv("id,d (nm),atm,T,note", noisy_b_rows().zip(1..).map(|((atm, t, d), id)| format!("S{id},{d},{atm},{t},ok")));
-    let found =
-        next(&text, "atm,T", &["d=43+-1"], 3, SpaceSettings { same: words(&["T"]), ..SpaceSettings::default() })
-            .unwrap();
+    let text = csv(
+        "id,d (nm),atm,T,note",
+        noisy_b_rows()
+            .zip(1..)
+            .map(|((atm, t, d), id)| format!("S{id},{d},{atm},{t},ok")),
+    );
+    let found = next(
+        &text,
+        "atm,T",
+        &["d=43+-1"],
+        3,
+        SpaceSettings {
+            same: words(&["T"]),
+            ..SpaceSettings::default()
+        },
+    )
+    .unwrap();
     assert!(runs(&found).len() == 3 && runs(&found).iter().map(|run| run[1]).all_equal());
     let header = [
         "id",
@@ -132,34 +258,93 @@ fn a_batch_shares_a_furnace_and_its_sheet_has_the_tables_layout() {
         "extrapolation",
         "why",
     ];
-    assert_eq!(found.sheet.columns.iter().map(|(name, _)| name).collect_vec(), header);
-    let (Values::Texts(atm), Values::Numbers(d)) = (&found.sheet.columns[2].1, &found.sheet.columns[5].1) else {
+    assert_eq!(
+        found
+            .sheet
+            .columns
+            .iter()
+            .map(|(name, _)| name)
+            .collect_vec(),
+        header
+    );
+    let (Values::Texts(atm), Values::Numbers(d)) =
+        (&found.sheet.columns[2].1, &found.sheet.columns[5].1)
+    else {
         panic!("labels and numbers")
     };
-    let by_label =
-        |label: &String| runs(&found).iter().position(|run| found.data.factors[0].show(run[0]) == *label).unwrap();
-    assert_close(d, &atm.iter().map(|label| found.predictions.responses[0].value[by_label(label)]).collect_vec(), 1e-3);
+    let by_label = |label: &String| {
+        runs(&found)
+            .iter()
+            .position(|run| found.data.factors[0].show(run[0]) == *label)
+            .unwrap()
+    };
+    assert_close(
+        d,
+        &atm.iter()
+            .map(|label| found.predictions.responses[0].value[by_label(label)])
+            .collect_vec(),
+        1e-3,
+    );
 }
 
 #[test]
 fn noise_is_only_explored_and_a_trend_is_followed() {
-    let noise = csv("T,d", (0..10).map(|run| format!("{run}0,{}", f64::from(run * run + 3).sin())));
-    assert!(next(&noise, "T", &["max d"], 1, SpaceSettings::default()).unwrap().notes[0].contains("only exploring"));
-    let found = next(&noisy_b(), "atm,T", &["min d"], 1, ranges(&["T=300..900:50"])).unwrap();
-    assert!(found.notes.is_empty() && runs(&found) == [[2.0, 900.0]], "{:?}", runs(&found));
+    let noise = csv(
+        "T,d",
+        (0..10).map(|run| format!("{run}0,{}", f64::from(run * run + 3).sin())),
+    );
+    assert!(
+        next(&noise, "T", &["max d"], 1, SpaceSettings::default())
+            .unwrap()
+            .notes[0]
+            .contains("only exploring")
+    );
+    let found = next(
+        &noisy_b(),
+        "atm,T",
+        &["min d"],
+        1,
+        ranges(&["T=300..900:50"]),
+    )
+    .unwrap();
+    assert!(
+        found.notes.is_empty() && runs(&found) == [[2.0, 900.0]],
+        "{:?}",
+        runs(&found)
+    );
 }
 
 #[test]
 fn a_trade_off_is_spread_and_no_goal_fills_the_gap() {
-    let text = csv("T,up,down", [0, 10, 20, 30, 100].map(|t| format!("{t},{t},{}", 100 - t * t / 100)));
-    let along = runs(&next(&text, "T", &["max up", "max down"], 4, SpaceSettings::default()).unwrap()).concat();
+    let text = csv(
+        "T,up,down",
+        [0, 10, 20, 30, 100].map(|t| format!("{t},{t},{}", 100 - t * t / 100)),
+    );
+    let along = runs(
+        &next(
+            &text,
+            "T",
+            &["max up", "max down"],
+            4,
+            SpaceSettings::default(),
+        )
+        .unwrap(),
+    )
+    .concat();
     assert!(
-        filmfit::numbers::range(along.iter().copied()).1 - filmfit::numbers::range(along.iter().copied()).0 > 20.0,
+        filmfit::numbers::range(along.iter().copied()).1
+            - filmfit::numbers::range(along.iter().copied()).0
+            > 20.0,
         "{along:?}"
     );
-    let informed =
-        suggest(Some(&table(&text)), &Selection::new(&["T"], &["down"]), None, &SuggestSettings::default(), &Silent)
-            .unwrap();
+    let informed = suggest(
+        Some(&table(&text)),
+        &Selection::new(&["T"], &["down"]),
+        None,
+        &SuggestSettings::default(),
+        &Silent,
+    )
+    .unwrap();
     assert!((50.0..85.0).contains(&runs(&informed)[0][0]));
 }
 
@@ -172,14 +357,28 @@ fn a_first_design_covers_each_factor() {
         ..SuggestSettings::default()
     };
     let design = suggest(None, &Selection::default(), None, &settings, &Silent).unwrap();
-    let distinct = |factor: usize| design.predictions.recipes.column(factor).map(f64::to_bits).counts();
+    let distinct = |factor: usize| {
+        design
+            .predictions
+            .recipes
+            .column(factor)
+            .map(f64::to_bits)
+            .counts()
+    };
     assert!(
-        distinct(0).len() == 12 && distinct(1).len() >= 9 && distinct(2).values().all(|count| (3..=5).contains(count)),
+        distinct(0).len() == 12
+            && distinct(1).len() >= 9
+            && distinct(2).values().all(|count| (3..=5).contains(count)),
         "{:?}",
         runs(&design)
     );
     assert_eq!(
-        design.sheet.columns.iter().map(|(name, _)| name).collect_vec(),
+        design
+            .sheet
+            .columns
+            .iter()
+            .map(|(name, _)| name)
+            .collect_vec(),
         ["T (°C)", "hours", "gas", "index", "why"]
     );
 }
@@ -188,9 +387,15 @@ fn a_first_design_covers_each_factor() {
 fn a_recipe_meets_its_specification_and_its_window_holds_the_truth() {
     for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Paper) {
         let model = fitted(&noisy_b(), &b_columns(), kind, true);
-        let found =
-            recipes(&model, &["d=44±1.5"], SpaceSettings { fix: words(&["atm=O2"]), ..ranges(&["T=300..800:25"]) })
-                .unwrap();
+        let found = recipes(
+            &model,
+            &["d=44±1.5"],
+            SpaceSettings {
+                fix: words(&["atm=O2"]),
+                ..ranges(&["T=300..800:25"])
+            },
+        )
+        .unwrap();
         let (outlook, t) = (&found.outlooks[0], found.predictions.recipes.get(0)[1]);
         let (from, to) = outlook.windows[0].from.zip(outlook.windows[0].to).unwrap();
         assert!(
@@ -201,10 +406,16 @@ fn a_recipe_meets_its_specification_and_its_window_holds_the_truth() {
                 && to <= 625.0,
             "{kind:?}: {t} in {from}..{to}"
         );
-        assert!(found.in_the_way.is_none() && found.outlooks.is_sorted_by(|a, b| a.chance >= b.chance));
+        assert!(
+            found.in_the_way.is_none() && found.outlooks.is_sorted_by(|a, b| a.chance >= b.chance)
+        );
     }
     assert_refused(
-        recipes(&fitted(&b(), &b_columns(), Kind::Linear, false), &["d>=40"], SpaceSettings::default()),
+        recipes(
+            &fitted(&b(), &b_columns(), Kind::Linear, false),
+            &["d>=40"],
+            SpaceSettings::default(),
+        ),
         &["no intervals"],
     );
 }
@@ -212,16 +423,25 @@ fn a_recipe_meets_its_specification_and_its_window_holds_the_truth() {
 #[test]
 fn the_goal_in_the_way_is_named_and_an_extreme_keeps_the_limits() {
     let model = fitted(
-        &csv("atm,T,d,O/Hf", noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},{d},{}", t / 400.0))),
+        &csv(
+            "atm,T,d,O/Hf",
+            noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},{d},{}", t / 400.0)),
+        ),
         &Selection::new(&["atm,T"], &["d", "O/Hf"]),
         Kind::Gp,
         false,
     );
     let found = recipes(&model, &["O/Hf<=1.9", "d>=70"], SpaceSettings::default()).unwrap();
-    assert!(found.in_the_way.as_deref() == Some("d>=70") && found.notes[0].contains("No recipe is likely"));
+    assert!(
+        found.in_the_way.as_deref() == Some("d>=70")
+            && found.notes[0].contains("No recipe is likely")
+    );
     assert!(found.predictions.responses[0].value[0] > 48.0);
     let found = recipes(&model, &["max O/Hf", "d>=44"], SpaceSettings::default()).unwrap();
-    assert!(found.outlooks[0].chance >= 0.8 && (480.0..550.0).contains(&found.predictions.recipes.get(0)[1]));
+    assert!(
+        found.outlooks[0].chance >= 0.8
+            && (480.0..550.0).contains(&found.predictions.recipes.get(0)[1])
+    );
 }
 
 #[test]
@@ -237,12 +457,29 @@ fn a_malformed_goal_or_limit_is_pointed_at_with_a_correct_one() {
         ("d>=", "not a number"),
     ];
     for (goal, part) in faults {
-        assert_refused(recipes(&model, &[goal], SpaceSettings::default()), &[part, "A correct one: \"d"]);
-    }
-    assert_refused(recipes(&model, &["d>=45", "d<=40"], SpaceSettings::default()), &["no value meets both"]);
-    for (limit, part) in [("T*T<=3", "^^^"), ("T+atm<=3", "category"), ("T", "needs <=")] {
         assert_refused(
-            recipes(&model, &["max d"], SpaceSettings { require: words(&[limit]), ..SpaceSettings::default() }),
+            recipes(&model, &[goal], SpaceSettings::default()),
+            &[part, "A correct one: \"d"],
+        );
+    }
+    assert_refused(
+        recipes(&model, &["d>=45", "d<=40"], SpaceSettings::default()),
+        &["no value meets both"],
+    );
+    for (limit, part) in [
+        ("T*T<=3", "^^^"),
+        ("T+atm<=3", "category"),
+        ("T", "needs <="),
+    ] {
+        assert_refused(
+            recipes(
+                &model,
+                &["max d"],
+                SpaceSettings {
+                    require: words(&[limit]),
+                    ..SpaceSettings::default()
+                },
+            ),
             &[part, "A correct one"],
         );
     }
@@ -288,6 +525,12 @@ proptest! {
 
 #[test]
 fn a_factor_that_is_limited_twice_is_refused() {
-    let space = SpaceSettings { fix: words(&["T=500"]), ..ranges(&["T=600..700"]) };
-    assert_refused(next(&b(), "atm,T", &["max d"], 1, space), &["T is limited twice"]);
+    let space = SpaceSettings {
+        fix: words(&["T=500"]),
+        ..ranges(&["T=600..700"])
+    };
+    assert_refused(
+        next(&b(), "atm,T", &["max d"], 1, space),
+        &["T is limited twice"],
+    );
 }

@@ -31,63 +31,112 @@ fn write(example: &Example, folder: &Path) -> Result<PathBuf> {
 }
 
 fn words(command: &str, example: &Example, path: &Path, more: &[&str]) -> Vec<String> {
-    let (path, factors, responses) =
-        (path.display().to_string(), example.factors.join(","), example.responses.join(","));
-    [command, &path, "-x", &factors, "-y", &responses].iter().chain(more).map(|&word| word.to_owned()).collect()
+    let (path, factors, responses) = (
+        path.display().to_string(),
+        example.factors.join(","),
+        example.responses.join(","),
+    );
+    [command, &path, "-x", &factors, "-y", &responses]
+        .iter()
+        .chain(more)
+        .map(|&word| word.to_owned())
+        .collect()
 }
 
 fn parse(words: &[String]) -> Result<Command> {
-    let parsed = Arguments::try_parse_from(["filmfit"].into_iter().chain(words.iter().map(String::as_str)));
-    parsed.map(|arguments| arguments.command).map_err(|error| Error::Input(error.to_string()))
+    let parsed = Arguments::try_parse_from(
+        ["filmfit"]
+            .into_iter()
+            .chain(words.iter().map(String::as_str)),
+    );
+    parsed
+        .map(|arguments| arguments.command)
+        .map_err(|error| Error::Input(error.to_string()))
 }
 
 impl Demo {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         filmfit::make_folder(&self.dir)?;
-        let paths: Vec<PathBuf> =
-            examples::ALL.iter().map(|example| write(example, &self.dir)).collect::<Result<_>>()?;
+        let paths: Vec<PathBuf> = examples::ALL
+            .iter()
+            .map(|example| write(example, &self.dir))
+            .collect::<Result<_>>()?;
         let studies: Vec<_> = examples::ALL
             .iter()
             .zip(&paths)
             .map(|(example, path)| words("study", example, path, example.study_flags))
             .collect();
-        let beside =
-            |name: &str| Destination::default(self.dir.join(name), &[]).map(|file| file.path().display().to_string());
+        let beside = |name: &str| {
+            Destination::default(self.dir.join(name), &[])
+                .map(|file| file.path().display().to_string())
+        };
         let model_path = beside("annealing-model.json")?;
-        let study = words("study", &examples::ANNEALING, &paths[0], &["--report", &beside("annealing-study.html")?]);
+        let study = words(
+            "study",
+            &examples::ANNEALING,
+            &paths[0],
+            &["--report", &beside("annealing-study.html")?],
+        );
         let fit = words(
             "fit",
             &examples::ANNEALING,
             &paths[0],
-            &["-o", &model_path, "--report", &beside("annealing-fit.html")?],
+            &[
+                "-o",
+                &model_path,
+                "--report",
+                &beside("annealing-fit.html")?,
+            ],
         );
         let typed = [command_line(&study), command_line(&fit)];
         let (Command::Study(study), Command::Fit(fit)) = (parse(&study)?, parse(&fit)?) else {
             unreachable!("the words name these commands")
         };
-        let (study, model) = (study.work(terminal, &typed[0])?, fit.work(terminal, &typed[1])?);
-        let predict = ["predict", &model_path, "--at", "atmosphere=O2,temperature=550"];
-        terminal.show(&serde_json::json!({ "commands": typed, "study": study, "fit": model.summary() }), &[], || {
-            let synthetic = format!(
-                "The example tables in {} are synthetic: none of their numbers was measured.",
-                self.dir.display()
-            );
-            let mut blocks = vec![Block::Line(synthetic), Block::Line(format!("\n$ {}", typed[0]))];
-            blocks.extend(text::study::summary(&study));
-            blocks.push(Block::Line(format!("\n$ {}", typed[1])));
-            blocks.extend(text::fit::summary(&model));
-            blocks.push(Block::Heading("Try next".to_owned()));
-            blocks.extend(
-                [
-                    command_line(predict),
-                    command_line(["recipe", &model_path, "--goal", "index>=2.0", "--goal", "thickness=40+-1"]),
-                ]
-                .into_iter()
-                .chain(studies[1..].iter().map(command_line))
-                .map(Block::Line),
-            );
-            blocks.push(Block::Line(command_line(["serve"])));
-            blocks
-        })
+        let (study, model) = (
+            study.work(terminal, &typed[0])?,
+            fit.work(terminal, &typed[1])?,
+        );
+        let predict = [
+            "predict",
+            &model_path,
+            "--at",
+            "atmosphere=O2,temperature=550",
+        ];
+        terminal.show(
+            &serde_json::json!({ "commands": typed, "study": study, "fit": model.summary() }),
+            &[],
+            || {
+                let synthetic = format!(
+                    "The example tables in {} are synthetic: none of their numbers was measured.",
+                    self.dir.display()
+                );
+                let mut blocks = vec![
+                    Block::Line(synthetic),
+                    Block::Line(format!("\n$ {}", typed[0])),
+                ];
+                blocks.extend(text::study::summary(&study));
+                blocks.push(Block::Line(format!("\n$ {}", typed[1])));
+                blocks.extend(text::fit::summary(&model));
+                blocks.push(Block::Heading("Try next".to_owned()));
+                blocks.extend(
+                    [
+                        command_line(predict),
+                        command_line([
+                            "recipe",
+                            &model_path,
+                            "--goal",
+                            "index>=2.0",
+                            "--goal",
+                            "thickness=40+-1",
+                        ]),
+                    ]
+                    .into_iter()
+                    .chain(studies[1..].iter().map(command_line))
+                    .map(Block::Line),
+                );
+                blocks.push(Block::Line(command_line(["serve"])));
+                blocks
+            },
+        )
     }
 }

@@ -24,7 +24,12 @@ impl Export {
         let file = Destination::chosen(self.output, &[&self.model])?;
         let export = Model::load(&self.model)?.export(Format::of(file.path())?, terminal)?;
         terminal.save(&file, &export.bytes, "the export")?;
-        terminal
-            .show(&export, &[], || export.responses.iter().map(|response| Block::Line(response.statement())).collect())
+        terminal.show(&export, &[], || {
+            export
+                .responses
+                .iter()
+                .map(|response| Block::Line(response.statement()))
+                .collect()
+        })
     }
 }

@@ -45,17 +45,29 @@ pub struct Fit {
 impl Fit {
     pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
         let model = self.work(terminal, typed)?;
-        terminal.show(&model.summary(), &model.data().notes, || text::fit::summary(&model))
+        terminal.show(&model.summary(), &model.data().notes, || {
+            text::fit::summary(&model)
+        })
     }
 
     pub fn work(self, terminal: &Terminal, typed: &str) -> Result<Model> {
         let (table, selection) = self.columns.read(&self.reading, typed)?;
         let file = destination(self.output.as_deref(), &self.columns.table, "-model.json")?;
         let outputs = self.reporting.plan(&self.columns.table, "-fit.html")?;
-        if outputs.report.as_ref().is_some_and(|report| report.is_same_file(&file)) {
-            return Err(Error::Input("the model and the report cannot be one file".to_owned()));
+        if outputs
+            .report
+            .as_ref()
+            .is_some_and(|report| report.is_same_file(&file))
+        {
+            return Err(Error::Input(
+                "the model and the report cannot be one file".to_owned(),
+            ));
         }
-        let selection = Selection { group: self.group, bounds: self.bounds, ..selection };
+        let selection = Selection {
+            group: self.group,
+            bounds: self.bounds,
+            ..selection
+        };
         let settings = FitSettings {
             model: self.model,
             validate: !self.no_validate,

@@ -18,8 +18,12 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let table = self.reading.open(&self.table, self.reading.categorical.clone())?;
+        let table = self
+            .reading
+            .open(&self.table, self.reading.categorical.clone())?;
         let inspection = table.inspect(&self.reading.categorical)?;
-        terminal.show(&inspection, &faults(&inspection), || summary(&table, &inspection))
+        terminal.show(&inspection, &faults(&inspection), || {
+            summary(&table, &inspection)
+        })
     }
 }

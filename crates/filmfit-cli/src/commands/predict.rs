@@ -40,28 +40,64 @@ pub struct Predict {
 impl Predict {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let inputs = [self.model.as_path()].into_iter().chain(self.table.as_deref()).collect_vec();
-        let file = self.output.map(|path| Destination::chosen(path, &inputs)).transpose()?;
+        let inputs = [self.model.as_path()]
+            .into_iter()
+            .chain(self.table.as_deref())
+            .collect_vec();
+        let file = self
+            .output
+            .map(|path| Destination::chosen(path, &inputs))
+            .transpose()?;
         let factors = &model.data().factors;
-        let wanted = || factors.iter().map(|factor| factor.quantity.bare().to_owned()).collect();
-        let table = self.table.as_deref().map(|path| self.reading.open(path, wanted())).transpose()?;
+        let wanted = || {
+            factors
+                .iter()
+                .map(|factor| factor.quantity.bare().to_owned())
+                .collect()
+        };
+        let table = self
+            .table
+            .as_deref()
+            .map(|path| self.reading.open(path, wanted()))
+            .transpose()?;
         let points = match (&table, &self.grid) {
             (Some(table), _) => Points::Table(table),
             (None, Some(axes)) => Points::Grid { axes, at: &self.at },
             (None, None) if !self.at.is_empty() => Points::At(&self.at),
             (None, None) => {
-                let example = factors.iter().map(|factor| format!("{}=…", factor.quantity.bare())).join(",");
-                return Err(Error::Input(format!("say what to predict: a table, --grid, or --at \"{example}\"")));
+                let example = factors
+                    .iter()
+                    .map(|factor| format!("{}=…", factor.quantity.bare()))
+                    .join(",");
+                return Err(Error::Input(format!(
+                    "say what to predict: a table, --grid, or --at \"{example}\""
+                )));
             }
         };
         let predictions = model.predict(points, self.level, terminal)?;
-        table.iter().flat_map(|table| table.skipped_notes()).for_each(|note| terminal.note(&note));
+        table
+            .iter()
+            .flat_map(|table| table.skipped_notes())
+            .for_each(|note| terminal.note(&note));
         let Some(file) = file else {
-            return terminal.show(&predictions, &[], || text::predictions::summary(&predictions));
+            return terminal.show(&predictions, &[], || {
+                text::predictions::summary(&predictions)
+            });
         };
-        let frame = table.as_ref().map_or_else(|| predictions.to_frame(), |table| predictions.beside(table));
-        let bytes = frame.to_bytes(file.path(), &table.map_or_else(Dialect::default, |table| table.dialect))?;
-        terminal.save(&file, &bytes, &counted(predictions.recipes.len(), "prediction"))?;
-        terminal.show(&predictions, &[], || text::predictions::findings(&predictions))
+        let frame = table
+            .as_ref()
+            .map_or_else(|| predictions.to_frame(), |table| predictions.beside(table));
+        let bytes = frame.to_bytes(
+            file.path(),
+            &table.map_or_else(Dialect::default, |table| table.dialect),
+        )?;
+        terminal.save(
+            &file,
+            &bytes,
+            &counted(predictions.recipes.len(), "prediction"),
+        )?;
+        terminal.show(&predictions, &[], || {
+            text::predictions::findings(&predictions)
+        })
     }
 }

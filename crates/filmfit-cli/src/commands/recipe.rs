@@ -33,11 +33,25 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let (model, inputs) = (Model::load(&self.model)?, self.goals.inputs(Some(&self.model)));
-        let file = self.output.map(|path| Destination::chosen(path, &inputs)).transpose()?;
-        let wanted = model.data().factors.iter().map(|factor| factor.quantity.bare().to_owned());
-        let candidates =
-            self.goals.candidates.as_deref().map(|path| self.reading.open(path, wanted.collect())).transpose()?;
+        let (model, inputs) = (
+            Model::load(&self.model)?,
+            self.goals.inputs(Some(&self.model)),
+        );
+        let file = self
+            .output
+            .map(|path| Destination::chosen(path, &inputs))
+            .transpose()?;
+        let wanted = model
+            .data()
+            .factors
+            .iter()
+            .map(|factor| factor.quantity.bare().to_owned());
+        let candidates = self
+            .goals
+            .candidates
+            .as_deref()
+            .map(|path| self.reading.open(path, wanted.collect()))
+            .transpose()?;
         let settings = RecipeSettings {
             goals: self.goals.goals.clone(),
             count: self.count,
@@ -47,7 +61,11 @@ impl Recipe {
         let found = model.recipe(&settings, candidates.as_ref(), terminal)?;
         let dialect = candidates.map_or_else(Dialect::default, |table| table.dialect);
         if let Some(file) = file {
-            terminal.save(&file, &found.to_frame().to_bytes(file.path(), &dialect)?, "the recipes")?;
+            terminal.save(
+                &file,
+                &found.to_frame().to_bytes(file.path(), &dialect)?,
+                "the recipes",
+            )?;
         }
         match (&self.figures, Figure::of_window(&found)) {
             (Some(folder), Some(figure)) => filmfit::make_folder(folder)

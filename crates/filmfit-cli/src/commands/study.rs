@@ -10,7 +10,9 @@ use std::ops::RangeInclusive;
 
 /// Run the paper's procedure: networks of 1 to 4 hidden layers, beside a line and an SVR
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  filmfit study annealing.csv -x atmosphere,temperature -y index,thickness")]
+#[command(
+    after_help = "Example:\n  filmfit study annealing.csv -x atmosphere,temperature -y index,thickness"
+)]
 pub struct Study {
     #[command(flatten)]
     columns: Columns,
@@ -41,7 +43,10 @@ pub struct Study {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Searching and training", allow_negative_numbers = true)]
+#[command(
+    next_help_heading = "Searching and training",
+    allow_negative_numbers = true
+)]
 struct Search {
     /// Numbers of hidden layers
     #[arg(long, value_name = "1..4", value_parser = whole_range, default_value = "1..4")]
@@ -75,10 +80,40 @@ impl Study {
     pub fn work(self, terminal: &Terminal, typed: &str) -> Result<filmfit::study::Study> {
         let (table, selection) = self.columns.read(&self.reading, typed)?;
         let outputs = self.reporting.plan(&self.columns.table, "-study.html")?;
-        let Search { depths, widths, width_rule, restarts, epochs, loss_goal, patience } = self.search;
-        let width_rule = width_rule.map(|rule| if rule == "cap" { WidthRule::Cap } else { WidthRule::Total });
-        let search = SearchSettings { depths, widths, width_rule, restarts, epochs, loss_goal, patience };
-        let Self { validation, stratify, split_column, repeats, correlate, seed, .. } = self;
+        let Search {
+            depths,
+            widths,
+            width_rule,
+            restarts,
+            epochs,
+            loss_goal,
+            patience,
+        } = self.search;
+        let width_rule = width_rule.map(|rule| {
+            if rule == "cap" {
+                WidthRule::Cap
+            } else {
+                WidthRule::Total
+            }
+        });
+        let search = SearchSettings {
+            depths,
+            widths,
+            width_rule,
+            restarts,
+            epochs,
+            loss_goal,
+            patience,
+        };
+        let Self {
+            validation,
+            stratify,
+            split_column,
+            repeats,
+            correlate,
+            seed,
+            ..
+        } = self;
         let settings = StudySettings {
             search,
             validation: validation.unwrap_or_default(),
@@ -89,7 +124,9 @@ impl Study {
             seed,
         };
         let study = filmfit::study(&table, &selection, &settings, terminal)?;
-        outputs.write(terminal, &table.dialect, || Ok(Report::of_study(&study, typed)))?;
+        outputs.write(terminal, &table.dialect, || {
+            Ok(Report::of_study(&study, typed))
+        })?;
         Ok(study)
     }
 }

@@ -55,35 +55,76 @@ impl Suggest {
         let table = self
             .table
             .as_deref()
-            .map(|path| self.reading.open(path, [&selection.factors[..], &responses].concat()))
+            .map(|path| {
+                self.reading
+                    .open(path, [&selection.factors[..], &responses].concat())
+            })
             .transpose()?;
         if let Some(table) = table.as_ref().filter(|_| selection.factors.is_empty()) {
-            return Err(ask_for_columns(table, &Selection { responses, ..selection }, typed));
+            return Err(ask_for_columns(
+                table,
+                &Selection {
+                    responses,
+                    ..selection
+                },
+                typed,
+            ));
         }
-        let reading = if table.is_some() { self.reading.for_another_file() } else { self.reading };
-        let candidates =
-            self.goals.candidates.as_deref().map(|path| reading.open(path, selection.factors.clone())).transpose()?;
-        let dialect = table.as_ref().or(candidates.as_ref()).map(|table| table.dialect.clone());
-        let ending = if dialect.as_ref().is_some_and(|dialect| dialect.delimiter.is_none()) {
+        let reading = if table.is_some() {
+            self.reading.for_another_file()
+        } else {
+            self.reading
+        };
+        let candidates = self
+            .goals
+            .candidates
+            .as_deref()
+            .map(|path| reading.open(path, selection.factors.clone()))
+            .transpose()?;
+        let dialect = table
+            .as_ref()
+            .or(candidates.as_ref())
+            .map(|table| table.dialect.clone());
+        let ending = if dialect
+            .as_ref()
+            .is_some_and(|dialect| dialect.delimiter.is_none())
+        {
             "-next.xlsx"
         } else {
             "-next.csv"
         };
         let file = match self.output {
-            Some(path) => Some(Destination::chosen(path, &self.goals.inputs(self.table.as_deref()))?),
+            Some(path) => Some(Destination::chosen(
+                path,
+                &self.goals.inputs(self.table.as_deref()),
+            )?),
             None if terminal.json => None,
-            None => Some(destination(None, self.table.as_deref().unwrap_or(Path::new("-")), ending)?),
+            None => Some(destination(
+                None,
+                self.table.as_deref().unwrap_or(Path::new("-")),
+                ending,
+            )?),
         };
-        let suggestions = filmfit::suggest(table.as_ref(), &selection, candidates.as_ref(), &settings, terminal)?;
+        let suggestions = filmfit::suggest(
+            table.as_ref(),
+            &selection,
+            candidates.as_ref(),
+            &settings,
+            terminal,
+        )?;
         if let Some(file) = file.filter(|_| !suggestions.reasons.is_empty()) {
             terminal.save(
                 &file,
-                &suggestions.sheet.to_bytes(file.path(), &dialect.unwrap_or_else(Dialect::default))?,
+                &suggestions
+                    .sheet
+                    .to_bytes(file.path(), &dialect.unwrap_or_else(Dialect::default))?,
                 "the run sheet, in random order,",
             )?;
         }
-        terminal.show(&suggestions, &[&suggestions.data.notes[..], &suggestions.notes].concat(), || {
-            text::choices::suggestions(&suggestions)
-        })
+        terminal.show(
+            &suggestions,
+            &[&suggestions.data.notes[..], &suggestions.notes].concat(),
+            || text::choices::suggestions(&suggestions),
+        )
     }
 }

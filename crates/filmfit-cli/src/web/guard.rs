@@ -22,7 +22,11 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(port: u16, token: String) -> Self {
-        Self { port, token, room: Semaphore::new(AT_ONCE) }
+        Self {
+            port,
+            token,
+            room: Semaphore::new(AT_ONCE),
+        }
     }
 
     pub fn address(&self) -> String {
@@ -33,18 +37,25 @@ impl Guard {
     fn admits(&self, request: &Request) -> bool {
         let named = |name| request.headers().get(name).map(HeaderValue::as_bytes);
         let is_ours = |host: &[u8]| {
-            ["127.0.0.1", "localhost"].iter().any(|name| host == format!("{name}:{}", self.port).as_bytes())
+            ["127.0.0.1", "localhost"]
+                .iter()
+                .any(|name| host == format!("{name}:{}", self.port).as_bytes())
         };
         let token = request.uri().path().split('/').nth(1).unwrap_or_default();
         named(header::HOST).is_some_and(is_ours)
-            && named(header::ORIGIN).is_none_or(|origin| origin.strip_prefix(b"http://") == named(header::HOST))
+            && named(header::ORIGIN)
+                .is_none_or(|origin| origin.strip_prefix(b"http://") == named(header::HOST))
             && token.as_bytes().ct_eq(self.token.as_bytes()).into()
     }
 }
 
 pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     if !guard.admits(&request) {
-        return (StatusCode::FORBIDDEN, "Open the address that `filmfit serve` printed.").into_response();
+        return (
+            StatusCode::FORBIDDEN,
+            "Open the address that `filmfit serve` printed.",
+        )
+            .into_response();
     }
     let _place = guard.room.acquire().await;
     let mut response = next.run(request).await;
@@ -54,6 +65,8 @@ pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next
         (header::REFERRER_POLICY, "same-origin"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }

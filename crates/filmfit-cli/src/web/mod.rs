@@ -14,10 +14,14 @@ use std::sync::Arc;
 
 /// Serves the page until the process is ended. Its address is the first line on standard output.
 pub fn serve(port: u16, open: bool, terminal: &Terminal) -> Result<()> {
-    let fault = |error: &dyn std::fmt::Display| Error::System(format!("cannot serve the page: {error}"));
+    let fault =
+        |error: &dyn std::fmt::Display| Error::System(format!("cannot serve the page: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    let listener = listener
-        .map_err(|error| Error::Input(format!("cannot listen on port {port}: {error}; --port 0 picks a free one")))?;
+    let listener = listener.map_err(|error| {
+        Error::Input(format!(
+            "cannot listen on port {port}: {error}; --port 0 picks a free one"
+        ))
+    })?;
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|error| fault(&error))?;
     let guard = guard::Guard::new(
@@ -28,31 +32,44 @@ pub fn serve(port: u16, open: bool, terminal: &Terminal) -> Result<()> {
     terminal.write(|out| writeln!(out, "{address}"))?;
     terminal.note("Keep this window open while you use the page. Ctrl-C ends it.");
     let _launcher = open
-        .then(|| launch(&address).map_err(|error| terminal.note(&format!("Open that address in a browser ({error})."))))
+        .then(|| {
+            launch(&address).map_err(|error| {
+                terminal.note(&format!("Open that address in a browser ({error})."))
+            })
+        })
         .map(std::result::Result::ok);
     let jobs = rayon::ThreadPoolBuilder::new()
         .num_threads(rayon::current_num_threads())
         .build()
         .map_err(|error| fault(&error))?;
     let router = routes::router(Arc::new(session::Session::new(jobs)), Arc::new(guard));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(4).build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(4)
+        .build();
     let run = async {
         listener.set_nonblocking(true)?;
-        let listener = axum::serve::ListenerExt::tap_io(tokio::net::TcpListener::from_std(listener)?, |stream| {
-            _ = stream.set_nodelay(true)
-        });
+        let listener = axum::serve::ListenerExt::tap_io(
+            tokio::net::TcpListener::from_std(listener)?,
+            |stream| _ = stream.set_nodelay(true),
+        );
         tokio::select! {
             served = axum::serve(listener, router).into_future() => served,
             interrupted = tokio::signal::ctrl_c() => interrupted,
         }
     };
-    runtime.and_then(|runtime| (runtime.block_on(run), runtime.shutdown_background()).0).map_err(|error| fault(&error))
+    runtime
+        .and_then(|runtime| (runtime.block_on(run), runtime.shutdown_background()).0)
+        .map_err(|error| fault(&error))
 }
 
 /// Opens the browser through a file that only this user can read, since other users can read a
 /// program's arguments, and the address holds the token.
 fn launch(address: &str) -> std::io::Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::Builder::new().prefix("filmfit-").suffix(".html").tempfile()?;
+    let mut file = tempfile::Builder::new()
+        .prefix("filmfit-")
+        .suffix(".html")
+        .tempfile()?;
     write!(
         file,
         r#"<!doctype html><meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open filmfit</a>"#

@@ -21,15 +21,29 @@ type Shared = State<Arc<Session>>;
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../page/", $name)))),*] };
 }
-const ASSETS: [(&str, &str); 8] =
-    assets!("style.css", "app.js", "api.js", "dom.js", "goals.js", "profiler.js", "store.js", "table.js");
+const ASSETS: [(&str, &str); 8] = assets!(
+    "style.css",
+    "app.js",
+    "api.js",
+    "dom.js",
+    "goals.js",
+    "profiler.js",
+    "store.js",
+    "table.js"
+);
 
 pub fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
     let (root, home) = (format!("/{}", guard.token), format!("/{}/", guard.token));
     let calls = Router::new()
         .route("/{asset}", get(asset))
-        .route("/api/state", get(async |State(session): Shared| Json(views::state(&session.work()))))
-        .route("/api/job", get(async |State(session): Shared| Json(views::job(&session.work()))).post(start))
+        .route(
+            "/api/state",
+            get(async |State(session): Shared| Json(views::state(&session.work()))),
+        )
+        .route(
+            "/api/job",
+            get(async |State(session): Shared| Json(views::job(&session.work()))).post(start),
+        )
         .route("/api/cancel", post(cancel))
         .route("/api/file", post(upload))
         .route("/api/example", post(example))
@@ -39,22 +53,32 @@ pub fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
     let page = Router::new()
         .route(&home, get(Html(include_str!("../../page/index.html"))))
         .route(&root, get(Redirect::to(&home)));
-    page.nest(&root, calls.with_state(session)).layer(middleware::from_fn_with_state(guard, guard::check))
+    page.nest(&root, calls.with_state(session))
+        .layer(middleware::from_fn_with_state(guard, guard::check))
 }
 
 /// Runs `work` off the server's thread. A fault in the user's input is an answer like any other,
 /// `{"error": …}`, in the command line's words.
-async fn answer<T: IntoResponse + Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
+async fn answer<T: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Response {
     match tokio::task::spawn_blocking(work).await {
         Ok(Ok(result)) => result.into_response(),
         Ok(Err(error)) => Json(json!({ "error": error.to_string() })).into_response(),
-        Err(_) => (StatusCode::INTERNAL_SERVER_ERROR, Json(json!({ "error": "filmfit met a fault of its own" })))
+        Err(_) => (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            Json(json!({ "error": "filmfit met a fault of its own" })),
+        )
             .into_response(),
     }
 }
 
 async fn asset(Path(name): Path<String>) -> Response {
-    let kind = if name.ends_with(".css") { "text/css; charset=utf-8" } else { "text/javascript; charset=utf-8" };
+    let kind = if name.ends_with(".css") {
+        "text/css; charset=utf-8"
+    } else {
+        "text/javascript; charset=utf-8"
+    };
     let found = ASSETS.iter().find(|(known, _)| *known == name);
     found.map_or(StatusCode::NOT_FOUND.into_response(), |(_, text)| {
         ([(header::CONTENT_TYPE, kind)], *text).into_response()
@@ -66,7 +90,11 @@ async fn start(State(session): Shared, Json(order): Json<Order>) -> Response {
 }
 
 async fn cancel(State(session): Shared) -> Response {
-    session.work().job.iter().for_each(|job| job.stop.store(true, Relaxed));
+    session
+        .work()
+        .job
+        .iter()
+        .for_each(|job| job.stop.store(true, Relaxed));
     Json(json!({})).into_response()
 }
 
@@ -77,21 +105,46 @@ struct Named {
 
 /// A table that cannot be read leaves the earlier one in place.
 fn read(session: &Session, options: ReadOptions) -> Result<Json<serde_json::Value>> {
-    let (name, bytes) = session.work().file.clone().ok_or_else(|| Error::Input("open a table first".to_owned()))?;
+    let (name, bytes) = session
+        .work()
+        .file
+        .clone()
+        .ok_or_else(|| Error::Input("open a table first".to_owned()))?;
     let table = Table::from_bytes(&name, &bytes, &options)?;
     let view = views::table(&table, &options)?;
-    session.change().table = Some(Arc::new(Loaded { table, options, view }));
+    session.change().table = Some(Arc::new(Loaded {
+        table,
+        options,
+        view,
+    }));
     Ok(Json(json!({})))
 }
 
-async fn upload(State(session): Shared, Query(Named { name }): Query<Named>, body: Body) -> Response {
+async fn upload(
+    State(session): Shared,
+    Query(Named { name }): Query<Named>,
+    body: Body,
+) -> Response {
     // One file at a time is taken in and read, which bounds the memory.
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let _turn = TURN.lock().await;
-    let name: String = name.rsplit(['/', '\\']).next().unwrap_or_default().chars().take(200).collect();
+    let name: String = name
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take(200)
+        .collect();
     let Ok(bytes) = axum::body::to_bytes(body, limits::FILE_BYTES).await else {
-        let error = format!("{name} is larger than the limit of {} MB", limits::FILE_BYTES / 1_000_000);
-        return (StatusCode::PAYLOAD_TOO_LARGE, Json(json!({ "error": error }))).into_response();
+        let error = format!(
+            "{name} is larger than the limit of {} MB",
+            limits::FILE_BYTES / 1_000_000
+        );
+        return (
+            StatusCode::PAYLOAD_TOO_LARGE,
+            Json(json!({ "error": error })),
+        )
+            .into_response();
     };
     answer(move || {
         if name.to_lowercase().ends_with(".json") {
@@ -135,26 +188,52 @@ struct Probe {
 
 async fn profile(State(session): Shared, Json(probe): Json<Probe>) -> Response {
     answer(move || {
-        session.model(probe.model)?.model.profile(&probe.recipe, &probe.goals, filmfit::DEFAULT_LEVEL).map(Json)
+        session
+            .model(probe.model)?
+            .model
+            .profile(&probe.recipe, &probe.goals, filmfit::DEFAULT_LEVEL)
+            .map(Json)
     })
     .await
 }
 
-async fn download(State(session): Shared, Path((result, file)): Path<(String, String)>) -> Response {
-    let outcome = session.work().results.get(result.as_str()).cloned().unwrap_or_default();
+async fn download(
+    State(session): Shared,
+    Path((result, file)): Path<(String, String)>,
+) -> Response {
+    let outcome = session
+        .work()
+        .results
+        .get(result.as_str())
+        .cloned()
+        .unwrap_or_default();
     let attachment = |bytes: Bytes| {
-        ([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, "attachment")], bytes)
+        (
+            [
+                (header::CONTENT_TYPE, "application/octet-stream"),
+                (header::CONTENT_DISPOSITION, "attachment"),
+            ],
+            bytes,
+        )
     };
     match (file.as_str(), outcome.report) {
         ("report.html", Some(report)) => Html(report.html.clone()).into_response(),
         ("figures.zip", Some(report)) => {
-            let dialect = session.table().map(|loaded| loaded.table.dialect.clone()).unwrap_or_default();
-            answer(move || jobs::zipped_figures(&report, &dialect).map(|bytes| attachment(bytes.into()))).await
+            let dialect = session
+                .table()
+                .map(|loaded| loaded.table.dialect.clone())
+                .unwrap_or_default();
+            answer(move || {
+                jobs::zipped_figures(&report, &dialect).map(|bytes| attachment(bytes.into()))
+            })
+            .await
         }
         _ => outcome
             .files
             .into_iter()
             .find(|(name, _)| *name == file)
-            .map_or(StatusCode::NOT_FOUND.into_response(), |(_, bytes)| attachment(bytes).into_response()),
+            .map_or(StatusCode::NOT_FOUND.into_response(), |(_, bytes)| {
+                attachment(bytes).into_response()
+            }),
     }
 }

@@ -72,7 +72,10 @@ impl Progress for Job {
 
 impl Session {
     pub fn new(pool: rayon::ThreadPool) -> Self {
-        Self { work: Mutex::default(), pool }
+        Self {
+            work: Mutex::default(),
+            pool,
+        }
     }
 
     pub fn work(&self) -> MutexGuard<'_, Work> {
@@ -87,7 +90,10 @@ impl Session {
     }
 
     pub fn table(&self) -> Result<Arc<Loaded>> {
-        self.work().table.clone().ok_or_else(|| Error::Input("open a table first".to_owned()))
+        self.work()
+            .table
+            .clone()
+            .ok_or_else(|| Error::Input("open a table first".to_owned()))
     }
 
     /// The model, if it is the one that the page means.

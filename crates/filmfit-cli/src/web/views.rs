@@ -14,7 +14,9 @@ const SHOWN_COLUMNS: usize = 200;
 pub fn table(table: &Table, options: &ReadOptions) -> Result<Value> {
     let (read, rows) = (table.inspect(&[])?, table.rows.len().min(SHOWN_ROWS));
     let column = |(seen, column): (&filmfit::table::ColumnInspection, _)| {
-        let cells = (0..rows).map(|run| filmfit::table::Column::text(column, run)).collect_vec();
+        let cells = (0..rows)
+            .map(|run| filmfit::table::Column::text(column, run))
+            .collect_vec();
         json!({ "name": table.unique_name(column), "unit": seen.unit, "kind": seen.kind, "odd": seen.odd_cells, "cells": cells })
     };
     let more = (rows < table.rows.len() || table.columns.len() > SHOWN_COLUMNS)
@@ -31,13 +33,27 @@ pub fn model(model: &Model, id: u64) -> Value {
     let data = model.data();
     let shown = (0..data.rows.len()).step_by(data.rows.len().div_ceil(SHOWN_ROWS));
     let factor = |((at, factor), start): ((usize, &filmfit::dataset::Factor), f64)| {
-        let (range, runs) = (data.range(at), shown.clone().map(|run| data.recipes.get(run)[at]).collect_vec());
+        let (range, runs) = (
+            data.range(at),
+            shown
+                .clone()
+                .map(|run| data.recipes.get(run)[at])
+                .collect_vec(),
+        );
         let start = if start.is_nan() { range.0 } else { start };
         json!({ "name": factor.quantity.name, "label": factor.quantity.label(), "levels": factor.levels, "range": range, "start": start, "runs": runs })
     };
-    let response = |(response, findings): (&filmfit::dataset::Response, &filmfit::fit::Findings)| {
-        let (quantity, verdict) =
-            (&response.quantity, findings.validation.as_ref().map(|validation| validation.verdict));
+    let response = |(response, findings): (
+        &filmfit::dataset::Response,
+        &filmfit::fit::Findings,
+    )| {
+        let (quantity, verdict) = (
+            &response.quantity,
+            findings
+                .validation
+                .as_ref()
+                .map(|validation| validation.verdict),
+        );
         json!({
             "name": quantity.name, "label": quantity.label(), "runs": shown.clone().map(|run| response.values[run]).collect_vec(),
             "verdict": verdict.map_or("Not validated", fit::verdict_name), "usable": verdict == Some(Verdict::Usable),
@@ -57,8 +73,17 @@ pub fn job(work: &Work) -> Value {
 
 pub fn state(work: &Work) -> Value {
     let result = |(name, outcome): (&&str, &Outcome)| {
-        let Outcome { command, summary, recipes, revision, .. } = outcome;
-        (name.to_string(), json!({ "command": command, "summary": summary, "recipes": recipes, "revision": revision }))
+        let Outcome {
+            command,
+            summary,
+            recipes,
+            revision,
+            ..
+        } = outcome;
+        (
+            name.to_string(),
+            json!({ "command": command, "summary": summary, "recipes": recipes, "revision": revision }),
+        )
     };
     let example = |example: &filmfit::examples::Example| json!({ "file": example.file, "about": example.about });
     json!({

@@ -29,14 +29,21 @@ impl Lab {
     /// `filmfit` with these words, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_filmfit"));
-        command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
+        command
+            .current_dir(self.0.path())
+            .args(shlex::split(line).unwrap());
         command
     }
 
     #[track_caller]
     fn run(&self, line: &str, status: i32) -> Output {
         let output = self.command(line).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "filmfit {line}: {}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "filmfit {line}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         output
     }
 

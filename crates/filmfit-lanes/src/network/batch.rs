@@ -58,7 +58,9 @@ impl Lane {
             () if self.loss <= settings.loss_goal => Some(Stop::Goal),
             () if self.epochs >= settings.epochs => Some(Stop::Epochs),
             () if self.damping > MOST_DAMPING => Some(Stop::Damping),
-            () if settings.patience > 0 && self.epochs - self.last_gain.1 >= settings.patience => Some(Stop::Stall),
+            () if settings.patience > 0 && self.epochs - self.last_gain.1 >= settings.patience => {
+                Some(Stop::Stall)
+            }
             () => None,
         }
     }
@@ -161,13 +163,34 @@ impl<'a, S: Simd> Batch<'a, S> {
     fn refill(&mut self) -> bool {
         loop {
             let mut fresh = 0_u32;
-            for (l, lane) in self.lanes.iter_mut().enumerate().filter(|(_, lane)| lane.is_none()) {
-                let Some(&job) = self.queue.order.split_off_first() else { break };
+            for (l, lane) in self
+                .lanes
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, lane)| lane.is_none())
+            {
+                let Some(&job) = self.queue.order.split_off_first() else {
+                    break;
+                };
                 let (shape, damping) = (self.queue.jobs[job].shape, FIRST_DAMPING);
-                *lane = Some(Lane { job, shape, damping, loss: 0.0, epochs: 0, last_gain: (0.0, 0), seeking: false });
+                *lane = Some(Lane {
+                    job,
+                    shape,
+                    damping,
+                    loss: 0.0,
+                    epochs: 0,
+                    last_gain: (0.0, 0),
+                    seeking: false,
+                });
                 fresh |= 1 << l;
             }
-            let Some(shape) = self.lanes.iter().flatten().map(|lane| lane.shape).reduce(Shape::covering) else {
+            let Some(shape) = self
+                .lanes
+                .iter()
+                .flatten()
+                .map(|lane| lane.shape)
+                .reduce(Shape::covering)
+            else {
                 return false;
             };
             if fresh == 0 && shape == self.layout.shape {
@@ -183,7 +206,9 @@ impl<'a, S: Simd> Batch<'a, S> {
                         .copy_from_slice(&self.inputs[run * inputs..][..inputs]);
                 }
             }
-            let loss = self.now.evaluate(self.simd, &self.layout, &self.targets, self.penalty);
+            let loss = self
+                .now
+                .evaluate(self.simd, &self.layout, &self.targets, self.penalty);
             for l in fresh {
                 let lane = self.lanes[l].as_mut().expect("a fresh lane has a job");
                 (lane.loss, lane.last_gain) = (loss[l], (loss[l], 0));
@@ -204,17 +229,25 @@ impl<'a, S: Simd> Batch<'a, S> {
         let (old, new) = (&mut self.now.weights, &mut self.trial.weights);
         new.clear();
         new.resize(shape.weights(), zero);
-        self.layout.shape.shared_weights(shape, |from, to, n| new[to..to + n].copy_from_slice(&old[from..from + n]));
+        self.layout.shape.shared_weights(shape, |from, to, n| {
+            new[to..to + n].copy_from_slice(&old[from..from + n])
+        });
         old.clone_from(new);
         self.layout = Layout::new(shape);
-        for values in [&mut self.now.values, &mut self.trial.values, &mut self.deltas] {
+        for values in [
+            &mut self.now.values,
+            &mut self.trial.values,
+            &mut self.deltas,
+        ] {
             values.resize(self.targets.len() * self.layout.stride, zero);
         }
     }
 
     fn load(&mut self, l: usize) {
         let job = self.queue.jobs[self.lanes[l].as_ref().expect("a loaded lane has a job").job];
-        let set = |vectors: &mut [V<S>], numbers: &[f64]| vectors.iter_mut().zip(numbers).for_each(|(v, &n)| v[l] = n);
+        let set = |vectors: &mut [V<S>], numbers: &[f64]| {
+            vectors.iter_mut().zip(numbers).for_each(|(v, &n)| v[l] = n)
+        };
         set(&mut self.inputs, &job.problem.x);
         set(&mut self.targets, &job.problem.y);
         self.penalty[l] = job.penalty;
@@ -224,12 +257,20 @@ impl<'a, S: Simd> Batch<'a, S> {
         };
         let weights = &mut self.now.weights;
         weights.iter_mut().for_each(|weight| weight[l] = 0.0);
-        job.shape.shared_weights(self.layout.shape, |from, to, n| set(&mut weights[to..to + n], &start[from..]));
+        job.shape.shared_weights(self.layout.shape, |from, to, n| {
+            set(&mut weights[to..to + n], &start[from..])
+        });
     }
 
     #[inline(always)]
     fn linearise(&mut self) {
-        passes::backward(self.simd, &self.layout, &self.now.weights, &self.now.values, &mut self.deltas);
+        passes::backward(
+            self.simd,
+            &self.layout,
+            &self.now.weights,
+            &self.now.values,
+            &mut self.deltas,
+        );
         let squared_gradient = self.system.linearise(&origin!(self));
         let least = (LEAST_GRADIENT * self.targets.len() as f64 / 2.0).powi(2);
         for l in 0..V::<S>::LEN {
@@ -248,8 +289,11 @@ impl<'a, S: Simd> Batch<'a, S> {
         for (l, lane) in self.lanes.iter().enumerate() {
             damping[l] = lane.as_ref().map_or(1.0, |lane| lane.damping) * self.targets.len() as f64;
         }
-        self.system.step(&origin!(self), damping, &mut self.trial.weights);
-        let loss = self.trial.evaluate(self.simd, &self.layout, &self.targets, self.penalty);
+        self.system
+            .step(&origin!(self), damping, &mut self.trial.weights);
+        let loss = self
+            .trial
+            .evaluate(self.simd, &self.layout, &self.targets, self.penalty);
         let (mut taken, mut stops) = (0, [None; 8]);
         for (l, lane) in self.lanes.iter_mut().enumerate() {
             if let Some(lane) = lane.as_mut().filter(|lane| lane.seeking) {
@@ -258,11 +302,19 @@ impl<'a, S: Simd> Batch<'a, S> {
             }
         }
         if taken != 0 {
-            let (taken, State { weights, values, errors }) =
-                (S::mask64s::from_bitmask(self.simd, taken), &mut self.now);
-            for (now, trial) in
-                [(weights, &self.trial.weights), (values, &self.trial.values), (errors, &self.trial.errors)]
-            {
+            let (
+                taken,
+                State {
+                    weights,
+                    values,
+                    errors,
+                },
+            ) = (S::mask64s::from_bitmask(self.simd, taken), &mut self.now);
+            for (now, trial) in [
+                (weights, &self.trial.weights),
+                (values, &self.trial.values),
+                (errors, &self.trial.errors),
+            ] {
                 for (now, &trial) in now.iter_mut().zip(trial) {
                     *now = taken.select(trial, *now);
                 }
@@ -278,19 +330,52 @@ impl<'a, S: Simd> Batch<'a, S> {
     /// Another try serves only the seeking lanes; a new linearisation costs more and serves all.
     /// Either way each lane takes the same steps.
     fn worth_another_try(&self) -> bool {
-        let seeking = self.lanes.iter().flatten().filter(|lane| lane.seeking).count();
-        let served = if self.queue.order.is_empty() { self.lanes.iter().flatten().count() } else { self.lanes.len() };
-        let (linearise, attempt) = self.system.form.costs(self.layout.shape, self.targets.len());
+        let seeking = self
+            .lanes
+            .iter()
+            .flatten()
+            .filter(|lane| lane.seeking)
+            .count();
+        let served = if self.queue.order.is_empty() {
+            self.lanes.iter().flatten().count()
+        } else {
+            self.lanes.len()
+        };
+        let (linearise, attempt) = self
+            .system
+            .form
+            .costs(self.layout.shape, self.targets.len());
         seeking as f64 * (linearise + attempt) > served as f64 * attempt
     }
 
     fn retire(&mut self, l: usize, stop: Stop) {
-        let Lane { job, shape, loss, epochs, .. } = self.lanes[l].take().expect("a retired lane had a job");
+        let Lane {
+            job,
+            shape,
+            loss,
+            epochs,
+            ..
+        } = self.lanes[l].take().expect("a retired lane had a job");
         let mut weights = Vec::with_capacity(shape.weights());
         shape.shared_weights(self.layout.shape, |_, at, n| {
             weights.extend(self.now.weights[at..at + n].iter().map(|w| w[l]))
         });
-        let mae = self.now.errors.iter().map(|error| error[l].abs()).sum::<f64>() / self.targets.len() as f64;
-        (self.queue.finished)(job, Trained { network: Network { shape, weights }, loss, mae, epochs, stop });
+        let mae = self
+            .now
+            .errors
+            .iter()
+            .map(|error| error[l].abs())
+            .sum::<f64>()
+            / self.targets.len() as f64;
+        (self.queue.finished)(
+            job,
+            Trained {
+                network: Network { shape, weights },
+                loss,
+                mae,
+                epochs,
+                stop,
+            },
+        );
     }
 }

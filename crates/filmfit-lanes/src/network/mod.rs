@@ -58,7 +58,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { epochs: 1000, loss_goal: 1e-12, patience: 25, form: None }
+        Self {
+            epochs: 1000,
+            loss_goal: 1e-12,
+            patience: 25,
+            form: None,
+        }
     }
 }
 

@@ -19,12 +19,22 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, layers: shape.layers().collect(), stride: shape.values() }
+        Self {
+            shape,
+            layers: shape.layers().collect(),
+            stride: shape.values(),
+        }
     }
 
     /// The same stretch of R runs in a row.
     #[inline(always)]
-    pub fn rows<'a, T, const R: usize>(&self, all: &'a [T], run: usize, from: usize, length: usize) -> [&'a [T]; R] {
+    pub fn rows<'a, T, const R: usize>(
+        &self,
+        all: &'a [T],
+        run: usize,
+        from: usize,
+        length: usize,
+    ) -> [&'a [T]; R] {
         let mut rows = [&all[..0]; R];
         for r in 0..R {
             rows[r] = &all[(run + r) * self.stride + from..][..length];
@@ -59,8 +69,11 @@ pub(super) fn forward<S: Simd>(simd: S, layout: &Layout, weights: &[V<S>], value
             by_blocks!(runs, |run, R| {
                 for j in 0..layer.units {
                     let unit = &weights[j * (layer.inputs + 1)..][..=layer.inputs];
-                    let sums =
-                        dots::<S, R>([unit[0]; R], layout.rows(values, run, layer.from, layer.inputs), &unit[1..]);
+                    let sums = dots::<S, R>(
+                        [unit[0]; R],
+                        layout.rows(values, run, layer.from, layer.inputs),
+                        &unit[1..],
+                    );
                     for r in 0..R {
                         values[(run + r) * stride + to + j] = sums[r];
                     }
@@ -78,9 +91,19 @@ pub(super) fn forward<S: Simd>(simd: S, layout: &Layout, weights: &[V<S>], value
 }
 
 /// δ′ ← (Wᵀ δ) ∘ (1 − a′²), from δ = 1 at the output.
-pub(super) fn backward<S: Simd>(simd: S, layout: &Layout, weights: &[V<S>], values: &[V<S>], deltas: &mut [V<S>]) {
+pub(super) fn backward<S: Simd>(
+    simd: S,
+    layout: &Layout,
+    weights: &[V<S>],
+    values: &[V<S>],
+    deltas: &mut [V<S>],
+) {
     kernel!(simd, {
-        let (runs, stride, one) = (values.len() / layout.stride, layout.stride, splat(simd, 1.0));
+        let (runs, stride, one) = (
+            values.len() / layout.stride,
+            layout.stride,
+            splat(simd, 1.0),
+        );
         for run in 0..runs {
             deltas[(run + 1) * stride - 1] = one;
         }
@@ -123,8 +146,12 @@ impl<S: Simd> Jacobian<'_, S> {
             for layer in &self.layout.layers {
                 let total = &mut total[layer.weight_range()];
                 by_blocks!(self.runs, |run, R| {
-                    let inputs = self.layout.rows::<_, R>(self.values, run, layer.from, layer.inputs);
-                    let deltas = self.layout.rows::<_, R>(self.deltas, run, layer.to(), layer.units);
+                    let inputs =
+                        self.layout
+                            .rows::<_, R>(self.values, run, layer.from, layer.inputs);
+                    let deltas =
+                        self.layout
+                            .rows::<_, R>(self.deltas, run, layer.to(), layer.units);
                     let v = &v[run..run + R];
                     for j in 0..layer.units {
                         let (bias, unit) = total[j * (layer.inputs + 1)..].split_at_mut(1);
@@ -152,9 +179,16 @@ impl<S: Simd> Jacobian<'_, S> {
         kernel!(self.simd, {
             for layer in &self.layout.layers {
                 by_blocks!(self.runs, |run, R| {
-                    let inputs = self.layout.rows::<_, R>(self.values, run, layer.from, layer.inputs);
-                    let deltas = self.layout.rows::<_, R>(self.deltas, run, layer.to(), layer.units);
-                    for (j, unit) in w[layer.weight_range()].chunks_exact(layer.inputs + 1).enumerate() {
+                    let inputs =
+                        self.layout
+                            .rows::<_, R>(self.values, run, layer.from, layer.inputs);
+                    let deltas =
+                        self.layout
+                            .rows::<_, R>(self.deltas, run, layer.to(), layer.units);
+                    for (j, unit) in w[layer.weight_range()]
+                        .chunks_exact(layer.inputs + 1)
+                        .enumerate()
+                    {
                         let sums = dots::<S, R>([unit[0]; R], inputs, &unit[1..]);
                         for r in 0..R {
                             total[run + r] = sums[r].mul_add(deltas[r][j], total[run + r]);

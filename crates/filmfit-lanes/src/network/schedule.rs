@@ -21,13 +21,30 @@ pub fn train(
     finished: &(dyn Fn(usize, Trained) + Sync),
     cancelled: &(dyn Fn() -> bool + Sync),
 ) {
-    for Job { problem, shape, start, .. } in jobs {
-        assert!(!problem.y.is_empty() && problem.x.len() == problem.y.len() * shape.inputs(), "runs match the shape");
-        assert!(!matches!(start, Start::Weights(w) if w.len() != shape.weights()), "weights match the shape");
+    for Job {
+        problem,
+        shape,
+        start,
+        ..
+    } in jobs
+    {
+        assert!(
+            !problem.y.is_empty() && problem.x.len() == problem.y.len() * shape.inputs(),
+            "runs match the shape"
+        );
+        assert!(
+            !matches!(start, Start::Weights(w) if w.len() != shape.weights()),
+            "weights match the shape"
+        );
     }
     let kind = |index: usize| {
         let (shape, runs) = (jobs[index].shape, jobs[index].problem.y.len());
-        (settings.form.unwrap_or_else(|| Form::cheaper(shape, runs)), runs, shape.inputs(), shape.depth())
+        (
+            settings.form.unwrap_or_else(|| Form::cheaper(shape, runs)),
+            runs,
+            shape.inputs(),
+            shape.depth(),
+        )
     };
     let mut order: Vec<usize> = (0..jobs.len()).collect();
     order.sort_by_cached_key(|&index| (kind(index), place_on_path(jobs[index].shape)));
@@ -35,19 +52,40 @@ pub fn train(
     let pieces = if threads == 1 { 1 } else { 4 * threads };
     let queues: Vec<&[usize]> = order
         .chunk_by(|&a, &b| kind(a) == kind(b))
-        .flat_map(|like| like.chunks(like.len().div_ceil(pieces.min(like.len().div_ceil(SHORTEST_QUEUE)))))
+        .flat_map(|like| {
+            like.chunks(
+                like.len()
+                    .div_ceil(pieces.min(like.len().div_ceil(SHORTEST_QUEUE))),
+            )
+        })
         .collect();
     // The widest networks go first, so that no thread is left alone with them.
     queues.into_iter().rev().par_bridge().for_each(|order| {
-        let queue = Queue { jobs, order, form: kind(order[0]).0, settings, finished, cancelled };
+        let queue = Queue {
+            jobs,
+            order,
+            form: kind(order[0]).0,
+            settings,
+            finished,
+            cancelled,
+        };
         dispatch!(*LEVEL, simd => batch::run(simd, queue));
     });
 }
 
 /// Trains every job, and returns the results in the jobs' order; `None` if it was cancelled.
-pub fn train_all(jobs: &[Job], settings: &Settings, cancelled: &(dyn Fn() -> bool + Sync)) -> Option<Vec<Trained>> {
+pub fn train_all(
+    jobs: &[Job],
+    settings: &Settings,
+    cancelled: &(dyn Fn() -> bool + Sync),
+) -> Option<Vec<Trained>> {
     let results: Vec<OnceLock<Trained>> = jobs.iter().map(|_| OnceLock::new()).collect();
-    train(jobs, settings, &|index, trained| _ = results[index].set(trained), cancelled);
+    train(
+        jobs,
+        settings,
+        &|index, trained| _ = results[index].set(trained),
+        cancelled,
+    );
     results.into_iter().map(OnceLock::into_inner).collect()
 }
 

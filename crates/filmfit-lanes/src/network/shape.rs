@@ -40,12 +40,21 @@ impl Shape {
     /// # Panics
     /// If there are more than [`MAX_DEPTH`] hidden layers, or a size does not fit in 16 bits.
     pub fn new(inputs: usize, hidden: &[usize]) -> Self {
-        assert!(hidden.len() <= MAX_DEPTH, "at most {MAX_DEPTH} hidden layers");
+        assert!(
+            hidden.len() <= MAX_DEPTH,
+            "at most {MAX_DEPTH} hidden layers"
+        );
         let mut sizes = [0; MAX_DEPTH + 2];
-        for (size, &given) in sizes.iter_mut().zip([inputs].iter().chain(hidden).chain(&[1])) {
+        for (size, &given) in sizes
+            .iter_mut()
+            .zip([inputs].iter().chain(hidden).chain(&[1]))
+        {
             *size = u16::try_from(given).expect("a layer has under 65,536 units");
         }
-        Self { depth: hidden.len() as u8, sizes }
+        Self {
+            depth: hidden.len() as u8,
+            sizes,
+        }
     }
 
     /// The number of inputs.
@@ -60,12 +69,17 @@ impl Shape {
 
     /// The widths of the hidden layers.
     pub fn hidden(&self) -> impl Iterator<Item = usize> {
-        self.sizes[1..=self.depth()].iter().map(|&width| width.into())
+        self.sizes[1..=self.depth()]
+            .iter()
+            .map(|&width| width.into())
     }
 
     /// The number of weights and biases.
     pub fn weights(&self) -> usize {
-        self.sizes.windows(2).map(|pair| (usize::from(pair[0]) + 1) * usize::from(pair[1])).sum()
+        self.sizes
+            .windows(2)
+            .map(|pair| (usize::from(pair[0]) + 1) * usize::from(pair[1]))
+            .sum()
     }
 
     /// The number of values in one run: inputs, hidden units and the output.
@@ -76,7 +90,13 @@ impl Shape {
     pub(super) fn layers(self) -> impl Iterator<Item = Layer> + Clone {
         (0..=self.depth()).scan((0, 0), move |(weights, from), l| {
             let (inputs, units) = (self.sizes[l].into(), self.sizes[l + 1].into());
-            let layer = Layer { inputs, units, weights: *weights, from: *from, is_output: l == self.depth() };
+            let layer = Layer {
+                inputs,
+                units,
+                weights: *weights,
+                from: *from,
+                is_output: l == self.depth(),
+            };
             (*weights, *from) = (layer.weight_range().end, layer.to());
             Some(layer)
         })
@@ -84,7 +104,10 @@ impl Shape {
 
     /// The smallest shape that holds both, which have the same depth.
     pub(super) fn covering(self, other: Self) -> Self {
-        Self { depth: self.depth, sizes: std::array::from_fn(|l| self.sizes[l].max(other.sizes[l])) }
+        Self {
+            depth: self.depth,
+            sizes: std::array::from_fn(|l| self.sizes[l].max(other.sizes[l])),
+        }
     }
 
     /// Calls `visit(here, there, length)` for each stretch of weights that `other` has too.
@@ -92,7 +115,11 @@ impl Shape {
     pub(super) fn shared_weights(self, other: Self, mut visit: impl FnMut(usize, usize, usize)) {
         for (a, b) in self.layers().zip(other.layers()) {
             for unit in 0..a.units.min(b.units) {
-                visit(a.weights + unit * (a.inputs + 1), b.weights + unit * (b.inputs + 1), a.inputs.min(b.inputs) + 1);
+                visit(
+                    a.weights + unit * (a.inputs + 1),
+                    b.weights + unit * (b.inputs + 1),
+                    a.inputs.min(b.inputs) + 1,
+                );
             }
         }
     }
@@ -113,7 +140,9 @@ impl TryFrom<Vec<u16>> for Shape {
             Some((&inputs, hidden)) if hidden.len() <= MAX_DEPTH && !hidden.contains(&0) => {
                 Ok(Self::new(inputs, hidden))
             }
-            _ => Err("a network needs its number of inputs and at most four layers, none of them empty"),
+            _ => Err(
+                "a network needs its number of inputs and at most four layers, none of them empty",
+            ),
         }
     }
 }

@@ -24,8 +24,14 @@ impl Form {
         let (n, p, values) = (runs as f64, shape.weights() as f64, shape.values() as f64);
         let forward = n * (p + 16.0 * values);
         match self {
-            Self::Runs => (n * p + n * n * values * 1.4, n * n * n / 6.0 + n * n + n * p + forward),
-            Self::Weights => (3.0 * n * p + n * p * p / 2.0, p * p * p / 6.0 + p * p + forward),
+            Self::Runs => (
+                n * p + n * n * values * 1.4,
+                n * n * n / 6.0 + n * n + n * p + forward,
+            ),
+            Self::Weights => (
+                3.0 * n * p + n * p * p / 2.0,
+                p * p * p / 6.0 + p * p + forward,
+            ),
         }
     }
 
@@ -35,7 +41,11 @@ impl Form {
             let (linearise, attempt) = form.costs(shape, runs);
             linearise + 2.0 * attempt
         };
-        if epoch(Self::Runs) <= epoch(Self::Weights) { Self::Runs } else { Self::Weights }
+        if epoch(Self::Runs) <= epoch(Self::Weights) {
+            Self::Runs
+        } else {
+            Self::Weights
+        }
     }
 }
 
@@ -62,14 +72,27 @@ pub(super) struct System<S: Simd> {
 impl<S: Simd> System<S> {
     pub fn new(simd: S, form: Form) -> Self {
         let (gram, factor) = (Triangle::new(simd), Triangle::new(simd));
-        Self { simd, form, gram, factor, product: Vec::new(), solution: Vec::new(), block: Vec::new() }
+        Self {
+            simd,
+            form,
+            gram,
+            factor,
+            product: Vec::new(),
+            solution: Vec::new(),
+            block: Vec::new(),
+        }
     }
 
     /// Builds the system at `origin`, and returns ‖Jᵀe − λw‖².
     #[inline(always)]
     pub fn linearise(&mut self, origin: &Origin<S>) -> V<S> {
         let (simd, zero) = (self.simd, splat(self.simd, 0.0));
-        let Origin { jacobian, weights, errors, penalty } = *origin;
+        let Origin {
+            jacobian,
+            weights,
+            errors,
+            penalty,
+        } = *origin;
         self.product.clear();
         match self.form {
             Form::Runs => {
@@ -77,8 +100,9 @@ impl<S: Simd> System<S> {
                 let mut square = self.gram_of_runs(&jacobian, errors);
                 if penalty.simd_gt(zero).any_true() {
                     jacobian.add_product(weights, &mut self.product);
-                    square +=
-                        penalty * (penalty * dot(simd, weights, weights) - dot(simd, errors, &self.product) * 2.0);
+                    square += penalty
+                        * (penalty * dot(simd, weights, weights)
+                            - dot(simd, errors, &self.product) * 2.0);
                 }
                 square
             }
@@ -100,7 +124,8 @@ impl<S: Simd> System<S> {
         let (order, shift) = (self.product.len(), damping + origin.penalty);
         self.factor_shifted(order, shift);
         self.solution.clone_from(&self.product);
-        self.solution.resize(order.next_multiple_of(4), splat(self.simd, 0.0));
+        self.solution
+            .resize(order.next_multiple_of(4), splat(self.simd, 0.0));
         match self.form {
             Form::Runs => {
                 let shrink = origin.penalty / shift;
@@ -111,11 +136,15 @@ impl<S: Simd> System<S> {
                 for (trial, &weight) in trial.iter_mut().zip(origin.weights) {
                     *trial = weight.mul_add(-shrink, weight);
                 }
-                origin.jacobian.add_transposed_product(&self.solution, trial);
+                origin
+                    .jacobian
+                    .add_transposed_product(&self.solution, trial);
             }
             Form::Weights => {
                 self.factor.solve(&mut self.solution);
-                for ((trial, &weight), &step) in trial.iter_mut().zip(origin.weights).zip(&self.solution) {
+                for ((trial, &weight), &step) in
+                    trial.iter_mut().zip(origin.weights).zip(&self.solution)
+                {
                     *trial = weight + step;
                 }
             }
@@ -123,7 +152,9 @@ impl<S: Simd> System<S> {
     }
 
     fn factor_shifted(&mut self, order: usize, shift: V<S>) {
-        let Self { simd, gram, factor, .. } = self;
+        let Self {
+            simd, gram, factor, ..
+        } = self;
         kernel!(
             *simd,
             factor.factor(
@@ -163,7 +194,11 @@ impl<S: Simd> System<S> {
                 let mut weighted = [zero; R];
                 for other in 0..run + R {
                     // Entries left of the block stand for their mirror images too.
-                    let error = if other < run { errors[other] * 2.0 } else { errors[other] };
+                    let error = if other < run {
+                        errors[other] * 2.0
+                    } else {
+                        errors[other]
+                    };
                     for r in 0..R {
                         weighted[r] = panel[other][(run + r) % 4].mul_add(error, weighted[r]);
                     }
@@ -179,7 +214,13 @@ impl<S: Simd> System<S> {
     /// JᵀJ, from a few runs of J at a time.
     fn gram_of_weights(&mut self, jacobian: &Jacobian<S>) {
         kernel!(self.simd, {
-            let Jacobian { simd, layout, values, deltas, runs } = *jacobian;
+            let Jacobian {
+                simd,
+                layout,
+                values,
+                deltas,
+                runs,
+            } = *jacobian;
             let (zero, order) = (splat(simd, 0.0), layout.shape.weights());
             let panels = order.div_ceil(4);
             // An odd stride keeps the panels out of each other's cache sets.
@@ -189,15 +230,27 @@ impl<S: Simd> System<S> {
             self.block[(panels - 1) * stride..].fill([zero; 4]);
             for first in (0..runs).step_by(RUN_BLOCK) {
                 let count = RUN_BLOCK.min(runs - first);
-                let (values, deltas) = (&values[first * layout.stride..], &deltas[first * layout.stride..]);
+                let (values, deltas) = (
+                    &values[first * layout.stride..],
+                    &deltas[first * layout.stride..],
+                );
                 for layer in &layout.layers {
                     for j in 0..layer.units {
                         for k in 0..=layer.inputs {
                             let weight = layer.weights + j * (layer.inputs + 1) + k;
-                            for (n, quad) in self.block[weight / 4 * stride..][..count].iter_mut().enumerate() {
-                                let (run, delta) = (n * layout.stride, deltas[n * layout.stride + layer.to() + j]);
-                                quad[weight % 4] =
-                                    if k == 0 { delta } else { delta * values[run + layer.from + k - 1] };
+                            for (n, quad) in self.block[weight / 4 * stride..][..count]
+                                .iter_mut()
+                                .enumerate()
+                            {
+                                let (run, delta) = (
+                                    n * layout.stride,
+                                    deltas[n * layout.stride + layer.to() + j],
+                                );
+                                quad[weight % 4] = if k == 0 {
+                                    delta
+                                } else {
+                                    delta * values[run + layer.from + k - 1]
+                                };
                             }
                         }
                     }
@@ -205,8 +258,16 @@ impl<S: Simd> System<S> {
                 for i in 0..panels {
                     let rows = &self.block[i * stride..][..count];
                     for j in 0..=i {
-                        let mut tile = if first == 0 { [[zero; 4]; 4] } else { *self.gram.tile(i, j) };
-                        add_products::<S, false>(&mut tile, rows, &self.block[j * stride..][..count]);
+                        let mut tile = if first == 0 {
+                            [[zero; 4]; 4]
+                        } else {
+                            *self.gram.tile(i, j)
+                        };
+                        add_products::<S, false>(
+                            &mut tile,
+                            rows,
+                            &self.block[j * stride..][..count],
+                        );
                         *self.gram.tile_mut(i, j) = tile;
                     }
                 }
@@ -223,7 +284,13 @@ fn products_of_runs<S: Simd, const R: usize, const C: usize>(
     other: usize,
     panel: &mut [Quad<S>],
 ) {
-    let Jacobian { simd, layout, values, deltas, .. } = *jacobian;
+    let Jacobian {
+        simd,
+        layout,
+        values,
+        deltas,
+        ..
+    } = *jacobian;
     let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
     let mut sums = [[zero; R]; C];
     for layer in &layout.layers {

@@ -35,7 +35,11 @@ impl Network {
                 unit[1..].fill_with(|| chance.sample(StandardNormal));
                 let stretch = length / unit.iter().map(|w| w * w).sum::<f64>().sqrt();
                 unit[1..].iter_mut().for_each(|w| *w *= stretch);
-                let place = if layer.units > 1 { 2.0 * j as f64 / (layer.units - 1) as f64 - 1.0 } else { 0.0 };
+                let place = if layer.units > 1 {
+                    2.0 * j as f64 / (layer.units - 1) as f64 - 1.0
+                } else {
+                    0.0
+                };
                 unit[0] = length.copysign(*unit.last().expect("a unit has a bias")) * place;
             }
         }
@@ -44,7 +48,9 @@ impl Network {
 
     /// Each layer's number of inputs and its weights.
     pub fn layers(&self) -> impl Iterator<Item = (usize, &[f64])> {
-        self.shape.layers().map(|layer| (layer.inputs, &self.weights[layer.weight_range()]))
+        self.shape
+            .layers()
+            .map(|layer| (layer.inputs, &self.weights[layer.weight_range()]))
     }
 
     /// The output for each of `runs` rows of `x`.
@@ -55,12 +61,21 @@ impl Network {
     /// The outputs, and for each run their derivatives by every weight.
     pub fn linearise(&self, x: &[f64], runs: usize) -> (Vec<f64>, Vec<f64>) {
         let mut jacobian = Vec::with_capacity(runs * self.weights.len());
-        (dispatch!(*LEVEL, simd => self.evaluate(simd, x, runs, Some(&mut jacobian))), jacobian)
+        (
+            dispatch!(*LEVEL, simd => self.evaluate(simd, x, runs, Some(&mut jacobian))),
+            jacobian,
+        )
     }
 
     /// Here the lanes hold different runs of one network.
     #[inline(always)]
-    fn evaluate<S: Simd>(&self, simd: S, x: &[f64], runs: usize, mut jacobian: Option<&mut Vec<f64>>) -> Vec<f64> {
+    fn evaluate<S: Simd>(
+        &self,
+        simd: S,
+        x: &[f64],
+        runs: usize,
+        mut jacobian: Option<&mut Vec<f64>>,
+    ) -> Vec<f64> {
         let (layout, lanes, inputs) = (Layout::new(self.shape), V::<S>::LEN, self.shape.inputs());
         let weights: Vec<V<S>> = self.weights.iter().map(|&w| splat(simd, w)).collect();
         let mut values = vec![splat(simd, 0.0); 4 * layout.stride];
@@ -74,16 +89,22 @@ impl Network {
                 }
             }
             passes::forward(simd, &layout, &weights, &mut values);
-            outputs.extend((0..count).map(|n| values[(n / lanes + 1) * layout.stride - 1][n % lanes]));
-            let Some(jacobian) = jacobian.as_deref_mut() else { continue };
+            outputs
+                .extend((0..count).map(|n| values[(n / lanes + 1) * layout.stride - 1][n % lanes]));
+            let Some(jacobian) = jacobian.as_deref_mut() else {
+                continue;
+            };
             passes::backward(simd, &layout, &weights, &values, &mut deltas);
             for n in 0..count {
                 let (run, lane) = (n / lanes * layout.stride, n % lanes);
                 for layer in &layout.layers {
                     for delta in &deltas[run + layer.to()..][..layer.units] {
                         jacobian.push(delta[lane]);
-                        jacobian
-                            .extend(values[run + layer.from..][..layer.inputs].iter().map(|a| delta[lane] * a[lane]));
+                        jacobian.extend(
+                            values[run + layer.from..][..layer.inputs]
+                                .iter()
+                                .map(|a| delta[lane] * a[lane]),
+                        );
                     }
                 }
             }

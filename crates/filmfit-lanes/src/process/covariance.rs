@@ -50,7 +50,12 @@ impl<S: Simd> Covariance<S> {
                 own_rate: gather(simd, draws, |draw| draw.factors[f].own_rate * ROOT_5),
             });
         }
-        Self { simd, family: draws[0].family, amplitude: gather(simd, draws, |draw| draw.amplitude), factors }
+        Self {
+            simd,
+            family: draws[0].family,
+            amplitude: gather(simd, draws, |draw| draw.amplitude),
+            factors,
+        }
     }
 
     /// The features of one recipe.
@@ -67,17 +72,34 @@ impl<S: Simd> Covariance<S> {
         let (simd, one) = (self.simd, splat(self.simd, 1.0));
         let mut q = one;
         for (f, terms) in self.factors.iter().enumerate() {
-            let u = if terms.categorical { factor(f) } else { terms.bend.apply(simd, factor(f)) };
+            let u = if terms.categorical {
+                factor(f)
+            } else {
+                terms.bend.apply(simd, factor(f))
+            };
             features.push(u);
             match self.family {
-                Family::Network => q = terms.relevance.mul_add(if terms.categorical { one } else { u * u * 4.0 }, q),
+                Family::Network => {
+                    q = terms
+                        .relevance
+                        .mul_add(if terms.categorical { one } else { u * u * 4.0 }, q)
+                }
                 Family::Smooth => {
-                    let rise = exp(simd, (u * terms.own_rate).min(splat(simd, 300.0)).max(splat(simd, -300.0)));
+                    let rise = exp(
+                        simd,
+                        (u * terms.own_rate)
+                            .min(splat(simd, 300.0))
+                            .max(splat(simd, -300.0)),
+                    );
                     features.extend([rise, one / rise]);
                 }
             }
         }
-        for _ in 0..if self.family == Family::Network { LAYERS } else { 0 } {
+        for _ in 0..if self.family == Family::Network {
+            LAYERS
+        } else {
+            0
+        } {
             let normaliser = one / (q + 0.5).sqrt();
             features.push(normaliser);
             q = asin(simd, q * normaliser * normaliser).mul_add(GAIN, BIAS);
@@ -87,7 +109,11 @@ impl<S: Simd> Covariance<S> {
     /// The covariance of each of R recipes with each of C others, from their features. The family's
     /// function is a long chain of steps, so it is applied to all the pairs together.
     #[inline(always)]
-    pub fn between<const R: usize, const C: usize>(&self, rows: [&[V<S>]; R], columns: [&[V<S>]; C]) -> [[V<S>; R]; C] {
+    pub fn between<const R: usize, const C: usize>(
+        &self,
+        rows: [&[V<S>]; R],
+        columns: [&[V<S>]; C],
+    ) -> [[V<S>; R]; C] {
         let (mut total, mut inner) = ([[self.amplitude; R]; C], [[self.amplitude; R]; C]);
         if self.family == Family::Network {
             for c in 0..C {
@@ -96,7 +122,8 @@ impl<S: Simd> Covariance<S> {
             for at in self.factors.len()..self.factors.len() + LAYERS {
                 for c in 0..C {
                     for r in 0..R {
-                        inner[c][r] = asin(self.simd, inner[c][r] * (rows[r][at] * columns[c][at])).mul_add(GAIN, BIAS);
+                        inner[c][r] = asin(self.simd, inner[c][r] * (rows[r][at] * columns[c][at]))
+                            .mul_add(GAIN, BIAS);
                     }
                 }
             }
@@ -111,7 +138,11 @@ impl<S: Simd> Covariance<S> {
                 *distance = matern::<S>(*distance, exp(self.simd, -*distance));
             }
         }
-        for (total, inner) in total.as_flattened_mut().iter_mut().zip(inner.as_flattened()) {
+        for (total, inner) in total
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(inner.as_flattened())
+        {
             *total = inner.mul_add(self.amplitude, *total);
         }
         total
@@ -129,13 +160,17 @@ impl<S: Simd> Covariance<S> {
         for r in 0..R {
             rows[r] = &rows[r][..other.len()];
         }
-        let (mut total, mut quadratic, mut inner) = ([one; R], [zero; R], [if NETWORK { one } else { zero }; R]);
+        let (mut total, mut quadratic, mut inner) =
+            ([one; R], [zero; R], [if NETWORK { one } else { zero }; R]);
         for (f, terms) in self.factors.iter().enumerate() {
             let at = if NETWORK { f } else { 3 * f };
             let u = other[at];
             if terms.categorical {
-                let (shared, apart) =
-                    if NETWORK { (terms.trend, zero) } else { (terms.trend + terms.own, terms.relevance * 0.5) };
+                let (shared, apart) = if NETWORK {
+                    (terms.trend, zero)
+                } else {
+                    (terms.trend + terms.own, terms.relevance * 0.5)
+                };
                 for r in 0..R {
                     let same = rows[r][at].simd_eq(u);
                     total[r] += same.select(shared, zero);
@@ -144,8 +179,11 @@ impl<S: Simd> Covariance<S> {
                 }
                 continue;
             }
-            let (trend, curvature, relevance) =
-                (u * 4.0 * terms.trend, u * 4.0 * terms.curvature, u * 4.0 * terms.relevance);
+            let (trend, curvature, relevance) = (
+                u * 4.0 * terms.trend,
+                u * 4.0 * terms.curvature,
+                u * 4.0 * terms.relevance,
+            );
             for r in 0..R {
                 total[r] = rows[r][at].mul_add(trend, total[r]);
                 quadratic[r] = rows[r][at].mul_add(curvature, quadratic[r]);
@@ -154,8 +192,10 @@ impl<S: Simd> Covariance<S> {
                 } else {
                     let gap = (rows[r][at] - u).abs();
                     inner[r] = (gap * gap).mul_add(terms.relevance, inner[r]);
-                    let decay = (rows[r][at + 1] * other[at + 2]).min(rows[r][at + 2] * other[at + 1]);
-                    total[r] = matern::<S>(gap * terms.own_rate, decay).mul_add(terms.own, total[r]);
+                    let decay =
+                        (rows[r][at + 1] * other[at + 2]).min(rows[r][at + 2] * other[at + 1]);
+                    total[r] =
+                        matern::<S>(gap * terms.own_rate, decay).mul_add(terms.own, total[r]);
                 }
             }
         }
@@ -200,7 +240,12 @@ impl<S: Simd> Bend<S> {
     #[inline(always)]
     fn apply(&self, simd: S, t: V<S>) -> V<S> {
         let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-        let centred = t.is_nan().select(zero, (t - 0.5).min(splat(simd, FURTHEST)).max(splat(simd, -FURTHEST)));
+        let centred = t.is_nan().select(
+            zero,
+            (t - 0.5)
+                .min(splat(simd, FURTHEST))
+                .max(splat(simd, -FURTHEST)),
+        );
         if self.is_straight.all_true() {
             return centred;
         }
@@ -208,6 +253,7 @@ impl<S: Simd> Bend<S> {
         let held = along.min(one).max(zero);
         let slope = along.simd_lt(zero).select(self.size, self.last_slope);
         let curved = (along - held).mul_add(slope, ln(simd, self.size.mul_add(held, one)));
-        (self.is_straight | t.is_nan()).select(centred, curved.mul_sub(self.stretch, self.sign * 0.5))
+        (self.is_straight | t.is_nan())
+            .select(centred, curved.mul_sub(self.stretch, self.sign * 0.5))
     }
 }

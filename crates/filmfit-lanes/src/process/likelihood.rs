@@ -24,13 +24,22 @@ pub fn run_chains(runs: &Runs, chains: &mut [&mut dyn Chain], cancelled: &dyn Fn
 }
 
 #[inline(always)]
-fn serve<S: Simd>(simd: S, runs: &Runs, chains: &mut [&mut dyn Chain], cancelled: &dyn Fn() -> bool) {
+fn serve<S: Simd>(
+    simd: S,
+    runs: &Runs,
+    chains: &mut [&mut dyn Chain],
+    cancelled: &dyn Fn() -> bool,
+) {
     let mut space = Workspace::new(simd, runs);
     for chains in chains.chunks_mut(V::<S>::LEN) {
         while !chains.iter().all(|chain| chain.is_done()) && !cancelled() {
             let draws: Vec<&Draw> = chains.iter().map(|chain| chain.proposal()).collect();
             let likelihoods = kernel!(simd, space.log_likelihood(&draws));
-            for (lane, chain) in chains.iter_mut().enumerate().filter(|(_, chain)| !chain.is_done()) {
+            for (lane, chain) in chains
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, chain)| !chain.is_done())
+            {
                 chain.answer(likelihoods[lane]);
             }
         }
@@ -49,21 +58,39 @@ struct Workspace<'a, S: Simd> {
 impl<'a, S: Simd> Workspace<'a, S> {
     fn new(simd: S, runs: &'a Runs) -> Self {
         let [features, values, means] = Default::default();
-        Self { simd, runs, factor: Triangle::new(simd), features, values, means }
+        Self {
+            simd,
+            runs,
+            factor: Triangle::new(simd),
+            features,
+            values,
+            means,
+        }
     }
 
     /// The log likelihood without its constant. A recipe's n replicates enter as their mean, whose noise is
     /// σ² (ρ + (1 − ρ) / n), and as their scatter about it, of variance σ² (1 − ρ).
     #[inline(always)]
     fn log_likelihood(&mut self, draws: &[&Draw]) -> V<S> {
-        let Self { simd, runs, ref mut factor, ref mut features, ref mut values, ref mut means } = *self;
-        let (zero, recipes, factors) = (splat(simd, 0.0), runs.counts.len(), runs.categorical.len());
+        let Self {
+            simd,
+            runs,
+            ref mut factor,
+            ref mut features,
+            ref mut values,
+            ref mut means,
+        } = *self;
+        let (zero, recipes, factors) =
+            (splat(simd, 0.0), runs.counts.len(), runs.categorical.len());
         let transforms: Vec<_> = draws.iter().map(|draw| draw.transform).collect();
         let jacobian = Lanes::standardised(simd, &transforms, &runs.y, values).1;
         let (mut scatter, mut rest) = (zero, values.as_slice());
         means.clear();
         for &count in &runs.counts {
-            let (replicates, mut mean) = (rest.split_off(..count).expect("counts add up to the runs"), zero);
+            let (replicates, mut mean) = (
+                rest.split_off(..count).expect("counts add up to the runs"),
+                zero,
+            );
             for &value in replicates {
                 mean += value / count as f64;
             }
@@ -85,7 +112,9 @@ impl<'a, S: Simd> Workspace<'a, S> {
             );
         }
         let common = gather(simd, draws, |draw| draw.noise * draw.shared);
-        let own = gather(simd, draws, |draw| draw.noise * (1.0 - draw.shared) + JITTER);
+        let own = gather(simd, draws, |draw| {
+            draw.noise * (1.0 - draw.shared) + JITTER
+        });
         let row = |recipe: usize| &features[recipe.min(recipes - 1) * width..][..width];
         factor.factor(
             recipes,
@@ -110,10 +139,16 @@ impl<'a, S: Simd> Workspace<'a, S> {
         );
         factor.whiten(means);
         let mut total = jacobian
-            - (dot(simd, means, means) + scatter / own + ln(simd, own) * (runs.y.len() - recipes) as f64) * 0.5;
+            - (dot(simd, means, means)
+                + scatter / own
+                + ln(simd, own) * (runs.y.len() - recipes) as f64)
+                * 0.5;
         for p in 0..recipes.div_ceil(4) {
             let diagonal = factor.tile(p, p);
-            total += ln(simd, diagonal[0][0] * diagonal[1][1] * diagonal[2][2] * diagonal[3][3]);
+            total += ln(
+                simd,
+                diagonal[0][0] * diagonal[1][1] * diagonal[2][2] * diagonal[3][3],
+            );
         }
         total
     }

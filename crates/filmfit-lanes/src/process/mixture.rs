@@ -45,13 +45,23 @@ impl Mixture {
         let (mut chances, weight) = (vec![0.0; self.points()], 1.0 / self.components.len() as f64);
         for part in &self.components {
             let ends = part.warp.forward(&[lower.max(-1e100), upper.min(1e100)]);
-            for (first, chances) in (0..).step_by(V::<S>::LEN).zip(chances.chunks_mut(V::<S>::LEN)) {
+            for (first, chances) in (0..)
+                .step_by(V::<S>::LEN)
+                .zip(chances.chunks_mut(V::<S>::LEN))
+            {
                 let (mean, deviation) = part.at(simd, first);
-                let (from, to) = ((splat(simd, ends[0]) - mean) / deviation, (splat(simd, ends[1]) - mean) / deviation);
+                let (from, to) = (
+                    (splat(simd, ends[0]) - mean) / deviation,
+                    (splat(simd, ends[1]) - mean) / deviation,
+                );
                 // Mirrored into the lower tail, where small chances keep their digits.
                 let above = from.simd_gt(0.0);
-                let chance = normal(simd, above.select(-from, to)).0 - normal(simd, above.select(-to, from)).0;
-                chances.iter_mut().zip(chance.as_slice()).for_each(|(sum, chance)| *sum += weight * chance.max(0.0));
+                let chance = normal(simd, above.select(-from, to)).0
+                    - normal(simd, above.select(-to, from)).0;
+                chances
+                    .iter_mut()
+                    .zip(chance.as_slice())
+                    .for_each(|(sum, chance)| *sum += weight * chance.max(0.0));
             }
         }
         chances
@@ -61,14 +71,22 @@ impl Mixture {
     /// converged is left alone, so a point's result does not depend on its company.
     #[inline(always)]
     fn solve<S: Simd>(&self, simd: S, z: f64) -> Vec<f64> {
-        let (zero, target, weight) =
-            (splat(simd, 0.0), normal(simd, splat(simd, z)).0, 1.0 / self.components.len() as f64);
-        let (mut warps, mut parts, mut quantiles) = (Vec::new(), Vec::new(), Vec::with_capacity(self.points()));
+        let (zero, target, weight) = (
+            splat(simd, 0.0),
+            normal(simd, splat(simd, z)).0,
+            1.0 / self.components.len() as f64,
+        );
+        let (mut warps, mut parts, mut quantiles) =
+            (Vec::new(), Vec::new(), Vec::with_capacity(self.points()));
         for part in &self.components {
             warps.push(part.warp.splat(simd));
         }
         for first in (0..self.points()).step_by(V::<S>::LEN) {
-            let (mut low, mut high, mut y) = (splat(simd, f64::INFINITY), splat(simd, f64::NEG_INFINITY), zero);
+            let (mut low, mut high, mut y) = (
+                splat(simd, f64::INFINITY),
+                splat(simd, f64::NEG_INFINITY),
+                zero,
+            );
             parts.clear();
             for (part, warp) in self.components.iter().zip(&warps) {
                 let (mean, deviation) = part.at(simd, first);
@@ -86,17 +104,22 @@ impl Mixture {
                 for (&(mean, sharpness), warp) in parts.iter().zip(&warps) {
                     let (t, slope) = warp.forward(y);
                     let (below, height) = normal(simd, (t - mean) * sharpness);
-                    (excess, density) =
-                        (below.mul_add(weight, excess), (height * slope * sharpness).mul_add(weight, density));
+                    (excess, density) = (
+                        below.mul_add(weight, excess),
+                        (height * slope * sharpness).mul_add(weight, density),
+                    );
                 }
                 let is_over = excess.simd_gt(0.0);
                 (low, high) = (is_over.select(low, y), is_over.select(y, high));
                 let newton = y - excess / density;
-                let is_sound =
-                    newton.simd_ge(low) & newton.simd_le(high) & ((newton - y).abs() * 2.0).simd_le(last_move);
+                let is_sound = newton.simd_ge(low)
+                    & newton.simd_le(high)
+                    & ((newton - y).abs() * 2.0).simd_le(last_move);
                 let next = is_sound.select(newton, (low + high) * 0.5);
                 // A sound step squares the error, so the step after 1e-6 is the last.
-                let is_done = (is_sound & excess.abs().simd_lt(1e-6)) | excess.abs().simd_lt(1e-12) | next.simd_eq(y);
+                let is_done = (is_sound & excess.abs().simd_lt(1e-6))
+                    | excess.abs().simd_lt(1e-12)
+                    | next.simd_eq(y);
                 last_move = (next - y).abs() * 1.5;
                 y = (open & (is_sound | !is_done)).select(next, y);
                 open &= !is_done;
@@ -111,6 +134,9 @@ impl Component {
     /// The mean and a new run's deviation, for the points from `first`.
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, first: usize) -> (V<S>, V<S>) {
-        (load(simd, &self.mean[first..]), (load(simd, &self.variance[first..]) + self.noise).sqrt())
+        (
+            load(simd, &self.mean[first..]),
+            (load(simd, &self.variance[first..]) + self.noise).sqrt(),
+        )
     }
 }

@@ -20,7 +20,10 @@ pub struct BoxCox {
 
 impl BoxCox {
     /// No transform.
-    pub const NONE: Self = Self { power: 1.0, shift: 0.0 };
+    pub const NONE: Self = Self {
+        power: 1.0,
+        shift: 0.0,
+    };
 }
 
 /// A [`BoxCox`] transform, standardised on the measured values.
@@ -37,7 +40,14 @@ pub struct Warp<T = f64> {
 
 impl Warp {
     /// Leaves values as they are.
-    pub const IDENTITY: Self = Self { power: 1.0, shift: 0.0, top: 1.0, top_powered: 1.0, centre: 0.0, spread: 1.0 };
+    pub const IDENTITY: Self = Self {
+        power: 1.0,
+        shift: 0.0,
+        top: 1.0,
+        top_powered: 1.0,
+        centre: 0.0,
+        spread: 1.0,
+    };
 
     /// The transform standardised on `y`, and the logarithm of its Jacobian there.
     pub fn new(transform: BoxCox, y: &[f64]) -> (Self, f64) {
@@ -61,7 +71,11 @@ impl Warp {
     fn each<S: Simd, const FORWARD: bool>(&self, simd: S, values: &[f64]) -> Vec<f64> {
         let (lanes, mut results) = (self.splat(simd), Vec::with_capacity(values.len()));
         for chunk in values.chunks(V::<S>::LEN) {
-            let result = if FORWARD { lanes.forward(load(simd, chunk)).0 } else { lanes.inverse(load(simd, chunk)) };
+            let result = if FORWARD {
+                lanes.forward(load(simd, chunk)).0
+            } else {
+                lanes.inverse(load(simd, chunk))
+            };
             results.extend_from_slice(&result.as_slice()[..chunk.len()]);
         }
         results
@@ -69,20 +83,34 @@ impl Warp {
 
     #[inline(always)]
     pub(super) fn splat<S: Simd>(&self, simd: S) -> Lanes<S> {
-        Lanes(self.map(|number| splat(simd, number)), simd, self.power == 1.0)
+        Lanes(
+            self.map(|number| splat(simd, number)),
+            simd,
+            self.power == 1.0,
+        )
     }
 
     /// The mean of each recipe's transformed responses.
     pub(super) fn recipe_means(&self, runs: &Runs) -> Vec<f64> {
         let mut values = self.forward(&runs.y).into_iter();
-        runs.counts.iter().map(|&count| values.by_ref().take(count).sum::<f64>() / count as f64).collect()
+        runs.counts
+            .iter()
+            .map(|&count| values.by_ref().take(count).sum::<f64>() / count as f64)
+            .collect()
     }
 }
 
 impl<T: Copy> Warp<T> {
     #[inline(always)]
     fn map<U>(&self, f: impl Fn(T) -> U) -> Warp<U> {
-        let Self { power, shift, top, top_powered, centre, spread } = *self;
+        let Self {
+            power,
+            shift,
+            top,
+            top_powered,
+            centre,
+            spread,
+        } = *self;
         Warp {
             power: f(power),
             shift: f(shift),
@@ -100,16 +128,31 @@ pub(super) struct Lanes<S: Simd>(Warp<V<S>>, S, bool);
 impl<S: Simd> Lanes<S> {
     /// Also fills `values` with the transformed `y`, and returns the logarithm of the Jacobian.
     #[inline(always)]
-    pub fn standardised(simd: S, transforms: &[BoxCox], y: &[f64], values: &mut Vec<V<S>>) -> (Self, V<S>) {
+    pub fn standardised(
+        simd: S,
+        transforms: &[BoxCox],
+        y: &[f64],
+        values: &mut Vec<V<S>>,
+    ) -> (Self, V<S>) {
         let (zero, one, count) = (splat(simd, 0.0), splat(simd, 1.0), y.len() as f64);
-        let (power, shift) =
-            (gather(simd, transforms, |t| t.power.max(LEAST_POWER)), gather(simd, transforms, |t| t.shift));
+        let (power, shift) = (
+            gather(simd, transforms, |t| t.power.max(LEAST_POWER)),
+            gather(simd, transforms, |t| t.shift),
+        );
         let mut top = zero;
         for &y in y {
             top = top.max((shift + y).abs());
         }
-        let warp = Warp { power, shift, top, top_powered: exp(simd, power * ln(simd, top)), centre: zero, spread: one };
-        let (mut lanes, mut jacobian, mut centre, mut squares) = (Self(warp, simd, false), zero, zero, zero);
+        let warp = Warp {
+            power,
+            shift,
+            top,
+            top_powered: exp(simd, power * ln(simd, top)),
+            centre: zero,
+            spread: one,
+        };
+        let (mut lanes, mut jacobian, mut centre, mut squares) =
+            (Self(warp, simd, false), zero, zero, zero);
         values.clear();
         for &y in y {
             let (value, slope) = lanes.forward(splat(simd, y));
@@ -132,7 +175,18 @@ impl<S: Simd> Lanes<S> {
     /// The transformed value and its derivative.
     #[inline(always)]
     pub fn forward(&self, y: V<S>) -> (V<S>, V<S>) {
-        let Self(Warp { power, shift, top, centre, spread, .. }, simd, is_linear) = *self;
+        let Self(
+            Warp {
+                power,
+                shift,
+                top,
+                centre,
+                spread,
+                ..
+            },
+            simd,
+            is_linear,
+        ) = *self;
         let v = y + shift;
         if is_linear {
             return ((v - centre) / spread, spread.recip());
@@ -147,13 +201,27 @@ impl<S: Simd> Lanes<S> {
 
     #[inline(always)]
     pub fn inverse(&self, t: V<S>) -> V<S> {
-        let Self(Warp { power, shift, top, top_powered, centre, spread }, simd, is_linear) = *self;
+        let Self(
+            Warp {
+                power,
+                shift,
+                top,
+                top_powered,
+                centre,
+                spread,
+            },
+            simd,
+            is_linear,
+        ) = *self;
         let signed = t.mul_add(spread, centre) * power;
         if is_linear {
             return signed - shift;
         }
         let held = signed.abs().min(top_powered).max(splat(simd, 1e-200));
-        let size = (signed.abs() - held).mul_add(top / (top_powered * power), exp(simd, ln(simd, held) / power));
+        let size = (signed.abs() - held).mul_add(
+            top / (top_powered * power),
+            exp(simd, ln(simd, held) / power),
+        );
         size.copysign(signed) - shift
     }
 }

@@ -40,7 +40,10 @@ impl Axis {
     }
 
     pub fn stepped(title: impl Into<String>, ends: (f64, f64), step: f64) -> Self {
-        let (decimals, largest) = (-(step.log10() + 1e-9).floor(), ends.0.abs().max(ends.1.abs()));
+        let (decimals, largest) = (
+            -(step.log10() + 1e-9).floor(),
+            ends.0.abs().max(ends.1.abs()),
+        );
         let label = |value: f64| match decimals <= 5.0 && (largest < 1e6 || step < largest / 1e3) {
             true => format!("{:.*}", decimals.max(0.0) as usize, value + 0.0),
             false => significant(value, 9),
@@ -51,20 +54,36 @@ impl Axis {
         Self {
             title: title.into(),
             ends,
-            ticks: values.map(|value| (value, label(value).replace('-', "−"))).collect(),
+            ticks: values
+                .map(|value| (value, label(value).replace('-', "−")))
+                .collect(),
             is_labels: false,
         }
     }
 
     /// One label at each of 0, 1, 2, ….
-    pub fn labels<T: Into<String>>(title: impl Into<String>, labels: impl IntoIterator<Item = T>) -> Self {
-        let ticks: Vec<(f64, String)> = (0..).map(f64::from).zip(labels.into_iter().map(Into::into)).collect();
-        Self { title: title.into(), ends: (-0.5, ticks.len() as f64 - 0.5), ticks, is_labels: true }
+    pub fn labels<T: Into<String>>(
+        title: impl Into<String>,
+        labels: impl IntoIterator<Item = T>,
+    ) -> Self {
+        let ticks: Vec<(f64, String)> = (0..)
+            .map(f64::from)
+            .zip(labels.into_iter().map(Into::into))
+            .collect();
+        Self {
+            title: title.into(),
+            ends: (-0.5, ticks.len() as f64 - 0.5),
+            ticks,
+            is_labels: true,
+        }
     }
 
     /// Runs the other way, so that a list reads from the top.
     pub fn reversed(self) -> Self {
-        Self { ends: (self.ends.1, self.ends.0), ..self }
+        Self {
+            ends: (self.ends.1, self.ends.0),
+            ..self
+        }
     }
 
     /// Where a value lies, from 0 at the first end to 1 at the second.
@@ -82,7 +101,11 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        self.ticks.iter().filter(|_| !hint.weight().allow_light_points()).map(|(value, _)| *value).collect()
+        self.ticks
+            .iter()
+            .filter(|_| !hint.weight().allow_light_points())
+            .map(|(value, _)| *value)
+            .collect()
     }
 
     fn range(&self) -> std::ops::Range<f64> {
@@ -92,6 +115,10 @@ impl Ranged for Axis {
 
 impl ValueFormatter<f64> for Axis {
     fn format_ext(&self, value: &f64) -> String {
-        self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
+        self.ticks
+            .iter()
+            .find(|(tick, _)| tick == value)
+            .map(|(_, label)| label.clone())
+            .unwrap_or_default()
     }
 }

@@ -15,7 +15,9 @@ const PIXELS_PER_INCH: f32 = 96.0;
 
 fn fonts(with_system: bool) -> Arc<usvg::fontdb::Database> {
     let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
+    fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(
+        dejavu::sans::regular(),
+    )));
     if with_system {
         fonts.load_system_fonts();
     }
@@ -31,9 +33,19 @@ impl Figure {
     pub fn files(&self, dialect: &Dialect) -> Result<[(String, Vec<u8>); 4]> {
         // The computer's fonts are searched only for characters that the bundled one lacks.
         static WITH_SYSTEM: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| fonts(true));
-        let fontdb = if font::has_all(&self.svg) { fonts(false) } else { WITH_SYSTEM.clone() };
-        let tree =
-            usvg::Tree::from_str(&self.svg, &usvg::Options { fontdb, ..usvg::Options::default() }).map_err(fault)?;
+        let fontdb = if font::has_all(&self.svg) {
+            fonts(false)
+        } else {
+            WITH_SYSTEM.clone()
+        };
+        let tree = usvg::Tree::from_str(
+            &self.svg,
+            &usvg::Options {
+                fontdb,
+                ..usvg::Options::default()
+            },
+        )
+        .map_err(fault)?;
         let files = [
             ("svg", self.svg.clone().into_bytes()),
             ("pdf", pdf(&tree)?),
@@ -46,8 +58,8 @@ impl Figure {
 
 fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>> {
     let points = 72.0 / PIXELS_PER_INCH;
-    let size =
-        Size::from_wh(tree.size().width() * points, tree.size().height() * points).ok_or_else(|| fault("no size"))?;
+    let size = Size::from_wh(tree.size().width() * points, tree.size().height() * points)
+        .ok_or_else(|| fault("no size"))?;
     let mut document = krilla::Document::new();
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();
@@ -59,16 +71,28 @@ fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>> {
 
 fn png(tree: &usvg::Tree) -> Result<Vec<u8>> {
     let scale = DOTS_PER_INCH / PIXELS_PER_INCH;
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|length| (length * scale).round() as u32);
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|length| (length * scale).round() as u32);
     let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or_else(|| fault("no size"))?;
     pixels.fill(tiny_skia::Color::WHITE);
-    resvg::render(tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    resvg::render(
+        tree,
+        tiny_skia::Transform::from_scale(scale, scale),
+        &mut pixels.as_mut(),
+    );
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     let per_metre = (DOTS_PER_INCH / 0.0254).round() as u32;
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
-    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }));
-    encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels.data())).map_err(fault)?;
+    encoder.set_pixel_dims(Some(png::PixelDimensions {
+        xppu: per_metre,
+        yppu: per_metre,
+        unit: png::Unit::Meter,
+    }));
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(pixels.data()))
+        .map_err(fault)?;
     Ok(bytes)
 }

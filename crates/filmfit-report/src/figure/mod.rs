@@ -42,15 +42,26 @@ pub(crate) struct Style {
 
 impl Style {
     pub fn series(index: usize) -> Self {
-        Self { variant: index, ..Self::plain(COLOURS[index % COLOURS.len()]) }
+        Self {
+            variant: index,
+            ..Self::plain(COLOURS[index % COLOURS.len()])
+        }
     }
 
     pub fn plain(colour: Colour) -> Self {
-        Self { colour, variant: 0, hollow: false, opacity: 1.0 }
+        Self {
+            colour,
+            variant: 0,
+            hollow: false,
+            opacity: 1.0,
+        }
     }
 
     pub fn hollow(self) -> Self {
-        Self { hollow: true, ..self }
+        Self {
+            hollow: true,
+            ..self
+        }
     }
 
     pub fn faint(self, opacity: f64) -> Self {
@@ -81,7 +92,10 @@ pub(crate) enum Anchor {
 
 impl Mark {
     pub fn rectangle((left, right): Point, (bottom, top): Point, style: Style) -> Self {
-        Self::Area(vec![(left, bottom), (right, bottom), (right, top), (left, top)], style)
+        Self::Area(
+            vec![(left, bottom), (right, bottom), (right, top), (left, top)],
+            style,
+        )
     }
 
     /// The area between two curves.
@@ -112,7 +126,13 @@ pub(crate) enum Framing {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis, marks: Vec<Mark>) -> Self {
-        Self { title: String::new(), x, y, marks, frame: Framing::Box }
+        Self {
+            title: String::new(),
+            x,
+            y,
+            marks,
+            frame: Framing::Box,
+        }
     }
 }
 
@@ -133,7 +153,11 @@ pub(crate) enum Symbol {
 
 impl Key {
     pub fn new(label: impl Into<String>, style: Style, symbol: Symbol) -> Self {
-        Self { label: label.into(), style, symbol }
+        Self {
+            label: label.into(),
+            style,
+            symbol,
+        }
     }
 }
 
@@ -149,12 +173,22 @@ pub(crate) struct Plot {
 
 impl Plot {
     pub fn single(panel: Panel, height: i32, legend: Vec<Key>) -> Self {
-        Self { width: SINGLE, columns: 1, height, panels: vec![panel], legend }
+        Self {
+            width: SINGLE,
+            columns: 1,
+            height,
+            panels: vec![panel],
+            legend,
+        }
     }
 
     /// One panel in a single column; more across the page, three to a row at most.
     pub fn grid(panels: Vec<Panel>, legend: Vec<Key>) -> Self {
-        let columns = if panels.len() == 4 { 2 } else { panels.len().clamp(1, 3) };
+        let columns = if panels.len() == 4 {
+            2
+        } else {
+            panels.len().clamp(1, 3)
+        };
         Self {
             width: if columns == 1 { SINGLE } else { DOUBLE },
             columns,
@@ -167,15 +201,27 @@ impl Plot {
     /// `data` are the numbers that it shows; its columns may differ in length.
     pub fn into_figure(mut self, name: String, caption: String, mut data: Frame) -> Figure {
         // One series needs no legend.
-        self.legend.truncate(if self.legend.len() > 1 { usize::MAX } else { 0 });
-        let rows = data.columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+        self.legend
+            .truncate(if self.legend.len() > 1 { usize::MAX } else { 0 });
+        let rows = data
+            .columns
+            .iter()
+            .map(|(_, values)| values.len())
+            .max()
+            .unwrap_or(0);
         for (_, values) in &mut data.columns {
             match values {
                 Values::Numbers(numbers) => numbers.resize(rows, f64::NAN),
                 Values::Texts(texts) => texts.resize(rows, String::new()),
             }
         }
-        Figure { name, caption, is_wide: self.width > SINGLE, svg: draw::svg(&self), data }
+        Figure {
+            name,
+            caption,
+            is_wide: self.width > SINGLE,
+            svg: draw::svg(&self),
+            data,
+        }
     }
 }
 

@@ -9,14 +9,10 @@ use maud::{Markup, html};
 const GAO: &str = "M. Gao, C. Yin, J. Shao and M. Zhu, Neural network modeling and prediction of HfO₂ thin film properties tuned by thermal annealing, High Power Laser Science and Engineering (2024).";
 const HAGAN: &str = "M. T. Hagan and M. B. Menhaj, Training feedforward networks with the Marquardt algorithm, IEEE Transactions on Neural Networks 5, 989 (1994).";
 const LIBSVM: &str = "C.-C. Chang and C.-J. Lin, LIBSVM: a library for support vector machines, ACM Transactions on Intelligent Systems and Technology 2, 27 (2011).";
-const RASMUSSEN: &str =
-    "C. E. Rasmussen and C. K. I. Williams, Gaussian Processes for Machine Learning (MIT Press, 2006).";
-const WILLIAMS: &str =
-    "C. K. I. Williams, Computing with infinite networks, Advances in Neural Information Processing Systems 9 (1997).";
-const MURRAY: &str =
-    "I. Murray, R. P. Adams and D. J. C. MacKay, Elliptical slice sampling, Proceedings of AISTATS 13 (2010).";
-const MACKAY: &str =
-    "D. J. C. MacKay, A practical Bayesian framework for backpropagation networks, Neural Computation 4, 448 (1992).";
+const RASMUSSEN: &str = "C. E. Rasmussen and C. K. I. Williams, Gaussian Processes for Machine Learning (MIT Press, 2006).";
+const WILLIAMS: &str = "C. K. I. Williams, Computing with infinite networks, Advances in Neural Information Processing Systems 9 (1997).";
+const MURRAY: &str = "I. Murray, R. P. Adams and D. J. C. MacKay, Elliptical slice sampling, Proceedings of AISTATS 13 (2010).";
+const MACKAY: &str = "D. J. C. MacKay, A practical Bayesian framework for backpropagation networks, Neural Computation 4, 448 (1992).";
 
 /// Numbers references as they are cited.
 #[derive(Default)]
@@ -38,15 +34,32 @@ fn subject(data: &Dataset, version: &str) -> String {
         listing(data.responses.iter().map(|r| r.quantity.bare())),
         listing(data.factors.iter().map(|f| f.quantity.bare())),
     );
-    let runs = (0..data.rows.len()).filter(|&run| data.is_measured(run)).count();
-    let kind = if data.source.synthetic { "synthetic run" } else { "run" };
-    format!("We modelled {responses} as a function of {factors}, from {}, with filmfit {version}.", counted(runs, kind))
+    let runs = (0..data.rows.len())
+        .filter(|&run| data.is_measured(run))
+        .count();
+    let kind = if data.source.synthetic {
+        "synthetic run"
+    } else {
+        "run"
+    };
+    format!(
+        "We modelled {responses} as a function of {factors}, from {}, with filmfit {version}.",
+        counted(runs, kind)
+    )
 }
 
 pub(super) fn of_study(study: &Study) -> Markup {
-    let (mut references, settings, search) = (References::default(), &study.settings, &study.settings.search);
+    let (mut references, settings, search) = (
+        References::default(),
+        &study.settings,
+        &study.settings.search,
+    );
     let widths = match (&search.widths, search.width_rule) {
-        (Some(widths), _) => format!("Every shape with widths from {} to {} was tried", widths.start(), widths.end()),
+        (Some(widths), _) => format!(
+            "Every shape with widths from {} to {} was tried",
+            widths.start(),
+            widths.end()
+        ),
         (None, rule) => {
             let deeper = match rule {
                 Some(WidthRule::Total) => "whose units total L",
@@ -67,15 +80,27 @@ pub(super) fn of_study(study: &Study) -> Markup {
         .linear
         .spread
         .as_ref()
-        .map(|spread| format!(", and the whole procedure was run on {} splits", spread.splits.len()))
+        .map(|spread| {
+            format!(
+                ", and the whole procedure was run on {} splits",
+                spread.splits.len()
+            )
+        })
         .unwrap_or_default();
-    let validation = match (settings.validation, &settings.split_column, &settings.stratify) {
+    let validation = match (
+        settings.validation,
+        &settings.split_column,
+        &settings.stratify,
+    ) {
         (HoldOut::None, ..) => "No run was held out".to_owned(),
         (HoldOut::LeaveOneOut, ..) => {
-            "Each run but a control was held out in turn, with the scaling and search repeated".to_owned()
+            "Each run but a control was held out in turn, with the scaling and search repeated"
+                .to_owned()
         }
         (_, Some(column), _) => format!("The column {column} named the validation runs{splits}"),
-        (_, _, Some(column)) => format!("Validation runs were drawn at random, equally from each {column}{splits}"),
+        (_, _, Some(column)) => {
+            format!("Validation runs were drawn at random, equally from each {column}{splits}")
+        }
         _ => format!("Validation runs were drawn at random{splits}"),
     };
     let paragraph = format!(
@@ -97,8 +122,11 @@ pub(super) fn of_study(study: &Study) -> Markup {
 
 pub(super) fn of_fit(model: &Model) -> Markup {
     let (mut references, chosen) = (References::default(), model.settings().model);
-    let borrowed =
-        if model.settings().validate { " Intervals follow Student's t with the held-out RMSE as scale." } else { "" };
+    let borrowed = if model.settings().validate {
+        " Intervals follow Student's t with the held-out RMSE as scale."
+    } else {
+        ""
+    };
     let method = match chosen {
         Kind::Gp => format!(
             "The model is a mixture of Gaussian processes {} with linear and quadratic terms and either an infinitely wide three-layer network {} or Matérn 5/2 terms. \
@@ -124,7 +152,9 @@ pub(super) fn of_fit(model: &Model) -> Markup {
             references.cite(LIBSVM)
         ),
         Kind::Linear | Kind::Mean => {
-            format!("The model is linear, fitted by least squares with one indicator for each label.{borrowed}")
+            format!(
+                "The model is linear, fitted by least squares with one indicator for each label.{borrowed}"
+            )
         }
     };
     let folds = model
@@ -134,7 +164,11 @@ pub(super) fn of_fit(model: &Model) -> Markup {
         .sorted()
         .dedup()
         .collect_vec();
-    let unit = if model.data().groups.is_empty() { "recipes" } else { "groups of runs" };
+    let unit = if model.data().groups.is_empty() {
+        "recipes"
+    } else {
+        "groups of runs"
+    };
     let validation = match folds[..] {
         [] | [0] => "It was not validated.".to_owned(),
         _ => format!(
@@ -143,5 +177,8 @@ pub(super) fn of_fit(model: &Model) -> Markup {
             folds.iter().join(" or ")
         ),
     };
-    references.after(&format!("{} {method} {validation}", subject(model.data(), model.product_version())))
+    references.after(&format!(
+        "{} {method} {validation}",
+        subject(model.data(), model.product_version())
+    ))
 }

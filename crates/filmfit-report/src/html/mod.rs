@@ -39,9 +39,17 @@ impl Gallery {
     }
 
     /// `lead` stands under the title, and each section gets a heading and a link.
-    fn into_report(self, title: &str, data: &Dataset, lead: Markup, sections: &[(&str, Markup)]) -> Report {
-        let (title, runs) =
-            (format!("{title}: {}", data.source.title()), filmfit::numbers::counted(data.rows.len(), "run"));
+    fn into_report(
+        self,
+        title: &str,
+        data: &Dataset,
+        lead: Markup,
+        sections: &[(&str, Markup)],
+    ) -> Report {
+        let (title, runs) = (
+            format!("{title}: {}", data.source.title()),
+            filmfit::numbers::counted(data.rows.len(), "run"),
+        );
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -65,7 +73,10 @@ impl Gallery {
                 } }
             }
         };
-        Report { html: page.into_string(), figures: self.0 }
+        Report {
+            html: page.into_string(),
+            figures: self.0,
+        }
     }
 }
 
@@ -85,7 +96,9 @@ pub fn fragment(blocks: &[Block], figure: Option<Figure>) -> String {
 }
 
 fn table(listing: &Listing) -> Markup {
-    let numeric: Vec<bool> = (0..listing.header.len()).map(|column| listing.is_numeric(column)).collect();
+    let numeric: Vec<bool> = (0..listing.header.len())
+        .map(|column| listing.is_numeric(column))
+        .collect();
     html! {
         div .scroll { table {
             thead { tr { @for (name, &numeric) in listing.header.iter().zip(&numeric) { th .number[numeric] scope="col" { (name) } } } }

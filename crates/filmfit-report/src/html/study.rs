@@ -16,8 +16,14 @@ impl Report {
         let tables = html! { @for response in &study.responses { h3 { (response.quantity.label()) } p { (design(study, response)) } (table(&scores(response))) } };
         let mut sections = vec![
             ("Scores", tables),
-            ("Networks", gallery.row(responses().map(|(at, _)| diagram::network(study, at)))),
-            ("Depth", gallery.row(responses().map(|(at, response)| plots::study::depths(response, at)))),
+            (
+                "Networks",
+                gallery.row(responses().map(|(at, _)| diagram::network(study, at))),
+            ),
+            (
+                "Depth",
+                gallery.row(responses().map(|(at, response)| plots::study::depths(response, at))),
+            ),
             (
                 "Predicted against measured",
                 gallery.row(
@@ -28,10 +34,20 @@ impl Report {
                         .map(|(part, some)| plots::study::parity_grid(some, part)),
                 ),
             ),
-            ("Correlations", gallery.row([matrix::correlations(&study.correlations)])),
-            ("Each run", gallery.row(responses().map(|(at, response)| plots::study::runs(response, at)))),
+            (
+                "Correlations",
+                gallery.row([matrix::correlations(&study.correlations)]),
+            ),
+            (
+                "Each run",
+                gallery.row(responses().map(|(at, response)| plots::study::runs(response, at))),
+            ),
         ];
-        if study.responses.iter().any(|response| response.linear.spread.is_some()) {
+        if study
+            .responses
+            .iter()
+            .any(|response| response.linear.spread.is_some())
+        {
             let luck = html! {
                 p { "One split of a few runs says little. A model that is best in the reported split may not be best in the next." }
                 @for (at, response) in responses() {

@@ -10,7 +10,10 @@ fn flags(flags: &[Option<String>], noun: &str) -> Vec<Block> {
         .iter()
         .zip(1..)
         .filter_map(|(flag, number)| {
-            Some(Block::Line(format!("{noun} {number} is an extrapolation: {}.", flag.as_ref()?)))
+            Some(Block::Line(format!(
+                "{noun} {number} is an extrapolation: {}.",
+                flag.as_ref()?
+            )))
         })
         .collect()
 }
@@ -18,22 +21,35 @@ fn flags(flags: &[Option<String>], noun: &str) -> Vec<Block> {
 /// With a first column that numbers the rows.
 fn numbered(mut listing: Listing) -> Listing {
     listing.header.insert(0, String::new());
-    listing.rows.iter_mut().zip(1..).for_each(|(row, number)| row.insert(0, format!("{number}")));
+    listing
+        .rows
+        .iter_mut()
+        .zip(1..)
+        .for_each(|(row, number)| row.insert(0, format!("{number}")));
     listing
 }
 
 /// All that `recipe` prints.
 pub fn recipes(found: &Found) -> Vec<Block> {
-    let mut blocks =
-        vec![Block::Heading(format!("Recipes for {}", found.goals.iter().map(|goal| &goal.text).join(", ")))];
+    let mut blocks = vec![Block::Heading(format!(
+        "Recipes for {}",
+        found.goals.iter().map(|goal| &goal.text).join(", ")
+    ))];
     blocks.extend(found.notes.iter().cloned().map(Block::Line));
     let (mut listing, has_limits) = (
         numbered(predictions::table(&found.predictions, usize::MAX)),
-        found.goals.iter().any(|goal| matches!(goal.aim, Aim::Within(_))),
+        found
+            .goals
+            .iter()
+            .any(|goal| matches!(goal.aim, Aim::Within(_))),
     );
     if has_limits {
         listing.header.insert(1, "Chance".to_owned());
-        listing.rows.iter_mut().zip(&found.outlooks).for_each(|(row, outlook)| row.insert(1, percent(outlook.chance)));
+        listing
+            .rows
+            .iter_mut()
+            .zip(&found.outlooks)
+            .for_each(|(row, outlook)| row.insert(1, percent(outlook.chance)));
     }
     blocks.extend(
         [Block::Table(listing)]
@@ -56,12 +72,27 @@ pub fn recipes(found: &Found) -> Vec<Block> {
                 format!("only {}", plain(from))
             })
         };
-        format!("{} {}", quantity.bare(), window.from.zip(window.to).map_or_else(|| window.levels.join(" or "), span))
+        format!(
+            "{} {}",
+            quantity.bare(),
+            window
+                .from
+                .zip(window.to)
+                .map_or_else(|| window.levels.join(" or "), span)
+        )
     };
-    let windows =
-        found.outlooks.iter().zip(1..).filter(|(outlook, _)| outlook.chance >= 0.2 && !outlook.windows.is_empty());
+    let windows = found
+        .outlooks
+        .iter()
+        .zip(1..)
+        .filter(|(outlook, _)| outlook.chance >= 0.2 && !outlook.windows.is_empty());
     let lines = windows
-        .map(|(outlook, number)| Block::Line(format!("{number}: {}", outlook.windows.iter().map(window).join("; "))))
+        .map(|(outlook, number)| {
+            Block::Line(format!(
+                "{number}: {}",
+                outlook.windows.iter().map(window).join("; ")
+            ))
+        })
         .collect_vec();
     if !lines.is_empty() {
         blocks.extend([
@@ -76,8 +107,11 @@ pub fn recipes(found: &Found) -> Vec<Block> {
 
 /// All that `suggest` prints.
 pub fn suggestions(suggestions: &Suggestions) -> Vec<Block> {
-    let read =
-        if suggestions.data.rows.is_empty() { Vec::new() } else { super::data::summary(&suggestions.data, false) };
+    let read = if suggestions.data.rows.is_empty() {
+        Vec::new()
+    } else {
+        super::data::summary(&suggestions.data, false)
+    };
     [read, next_runs(suggestions)].concat()
 }
 
@@ -87,7 +121,11 @@ pub fn next_runs(suggestions: &Suggestions) -> Vec<Block> {
     blocks.extend(suggestions.notes.iter().cloned().map(Block::Line));
     let mut listing = numbered(predictions::table(&suggestions.predictions, usize::MAX));
     listing.header.push("Why".to_owned());
-    listing.rows.iter_mut().zip(&suggestions.reasons).for_each(|(row, reason)| row.push(reason.clone()));
+    listing
+        .rows
+        .iter_mut()
+        .zip(&suggestions.reasons)
+        .for_each(|(row, reason)| row.push(reason.clone()));
     blocks.extend((!listing.rows.is_empty()).then_some(Block::Table(listing)));
     blocks
         .into_iter()

@@ -9,21 +9,42 @@ pub(crate) fn span((low, high): (f64, f64)) -> String {
     match () {
         () if low > high => "no values".to_owned(),
         () if low == high => plain(low),
-        () => format!("{} to {}", significant(low, digits), significant(high, digits)),
+        () => format!(
+            "{} to {}",
+            significant(low, digits),
+            significant(high, digits)
+        ),
     }
 }
 
 /// Each column that is used, with its kind and range. With `codes`, labels show the numbers that the paper's networks take.
 pub fn columns(data: &Dataset, codes: bool) -> Listing {
-    let count = |values: &mut dyn Iterator<Item = f64>| values.filter(|value| !value.is_nan()).count().to_string();
+    let count = |values: &mut dyn Iterator<Item = f64>| {
+        values.filter(|value| !value.is_nan()).count().to_string()
+    };
     let factors = data.factors.iter().enumerate().map(|(at, factor)| {
-        let label = |(code, level): (usize, &String)| if codes { format!("{level} = {code}") } else { level.clone() };
+        let label = |(code, level): (usize, &String)| {
+            if codes {
+                format!("{level} = {code}")
+            } else {
+                level.clone()
+            }
+        };
         let (kind, values) = match &factor.levels {
-            Some(levels) if codes => ("category", itertools::join(levels.iter().enumerate().map(label), ", ")),
+            Some(levels) if codes => (
+                "category",
+                itertools::join(levels.iter().enumerate().map(label), ", "),
+            ),
             Some(levels) => ("category", listing(levels)),
             None => ("number", span(data.range(at))),
         };
-        vec![factor.quantity.label(), "factor".to_owned(), kind.to_owned(), count(&mut data.recipes.column(at)), values]
+        vec![
+            factor.quantity.label(),
+            "factor".to_owned(),
+            kind.to_owned(),
+            count(&mut data.recipes.column(at)),
+            values,
+        ]
     });
     let responses = data.responses.iter().map(|response| {
         let values = response.values.iter().copied();
@@ -35,12 +56,19 @@ pub fn columns(data: &Dataset, codes: bool) -> Listing {
             span(range(values)),
         ]
     });
-    Listing::new(["Column", "Part", "Kind", "Runs", "Values"], factors.chain(responses))
+    Listing::new(
+        ["Column", "Part", "Kind", "Runs", "Values"],
+        factors.chain(responses),
+    )
 }
 
 /// The table's name, its columns and the notes on its reading.
 pub fn summary(data: &Dataset, codes: bool) -> Vec<Block> {
-    let heading = Block::Heading(format!("{}: {}", data.source.title(), counted(data.rows.len(), "run")));
+    let heading = Block::Heading(format!(
+        "{}: {}",
+        data.source.title(),
+        counted(data.rows.len(), "run")
+    ));
     [heading, Block::Table(columns(data, codes))]
         .into_iter()
         .chain(data.notes.iter().cloned().map(Block::Line))

@@ -32,12 +32,18 @@ pub fn verdict_name(verdict: Verdict) -> &'static str {
 
 /// What the verdict means, and what to do next.
 pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> String {
-    let scores = validation.of(chosen).map(|comparison| comparison.held_out).unwrap_or_default();
+    let scores = validation
+        .of(chosen)
+        .map(|comparison| comparison.held_out)
+        .unwrap_or_default();
     let explained = format!(
         "The model explains {} of the variation in held-out runs",
         filmfit::numbers::percent(scores.r2.unwrap_or(0.0))
     );
-    let is_at_noise = findings.repeatability.zip(scores.rmse).is_some_and(|(noise, error)| error < 1.3 * noise);
+    let is_at_noise = findings
+        .repeatability
+        .zip(scores.rmse)
+        .is_some_and(|(noise, error)| error < 1.3 * noise);
     match validation.verdict {
         Verdict::Usable => format!("{explained}. Use it inside the measured ranges, and confirm a chosen recipe with a run."),
         Verdict::TrendOnly if is_at_noise => format!("{explained}; most of the rest is scatter between replicates. Steady the process or the measurement."),
@@ -51,10 +57,19 @@ pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> St
 /// The typical error beside the mean's and the repeatability, and how often the intervals held.
 pub fn errors(findings: &Findings, validation: &Validation, chosen: Kind) -> Option<String> {
     let amount = |error: f64| findings.quantity.amount(significant(error, 2));
-    let (ours, of_mean) = (validation.of(chosen)?.held_out.rmse?, validation.of(Kind::Mean)?.held_out.rmse?);
-    let replicates =
-        findings.repeatability.map(|noise| format!("; repeatability: {}", amount(noise))).unwrap_or_default();
-    let inside = validation.held_out.iter().filter(|run| run.is_inside()).count();
+    let (ours, of_mean) = (
+        validation.of(chosen)?.held_out.rmse?,
+        validation.of(Kind::Mean)?.held_out.rmse?,
+    );
+    let replicates = findings
+        .repeatability
+        .map(|noise| format!("; repeatability: {}", amount(noise)))
+        .unwrap_or_default();
+    let inside = validation
+        .held_out
+        .iter()
+        .filter(|run| run.is_inside())
+        .count();
     Some(format!(
         "Typical held-out error: {} (guessing the mean: {}{replicates}). {inside} of {} held-out runs fell inside their 90 % interval.",
         amount(ours),
@@ -76,11 +91,14 @@ fn change(effect: &Effect) -> String {
 
 /// The factors whose effect is clear. A model with no evidence names none.
 pub fn clear_effects(findings: &Findings) -> Vec<&Effect> {
-    let has_evidence = findings
-        .validation
-        .as_ref()
-        .is_some_and(|validation| matches!(validation.verdict, Verdict::Usable | Verdict::TrendOnly));
-    findings.effects.iter().filter(|effect| has_evidence && effect.is_clear(&findings.effects[0])).collect()
+    let has_evidence = findings.validation.as_ref().is_some_and(|validation| {
+        matches!(validation.verdict, Verdict::Usable | Verdict::TrendOnly)
+    });
+    findings
+        .effects
+        .iter()
+        .filter(|effect| has_evidence && effect.is_clear(&findings.effects[0]))
+        .collect()
 }
 
 /// The factors that matter, in a sentence.
@@ -95,49 +113,78 @@ pub fn effects(findings: &Findings) -> Option<String> {
         )
     };
     let clear = clear_effects(findings);
-    (!clear.is_empty()).then(|| format!("Factors that matter: {}.", listing(clear.into_iter().map(words))))
+    (!clear.is_empty()).then(|| {
+        format!(
+            "Factors that matter: {}.",
+            listing(clear.into_iter().map(words))
+        )
+    })
 }
 
 /// Surprising runs, runs that were not validated, limits, and a kind that did better.
 pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(validation) = validation {
-        let surprising = validation.held_out.iter().filter(|run| run.surprising).map(|run| {
-            let show = |value: f64| rounded(value, (run.upper - run.lower) / 2.0);
-            format!(
-                "row {} ({}, expected {} to {})",
-                run.row,
-                significant(run.measured, 5),
-                show(run.lower),
-                show(run.upper)
-            )
-        });
+        let surprising = validation
+            .held_out
+            .iter()
+            .filter(|run| run.surprising)
+            .map(|run| {
+                let show = |value: f64| rounded(value, (run.upper - run.lower) / 2.0);
+                format!(
+                    "row {} ({}, expected {} to {})",
+                    run.row,
+                    significant(run.measured, 5),
+                    show(run.lower),
+                    show(run.upper)
+                )
+            });
         let surprising = surprising.collect_vec();
         remarks.extend(
-            (!surprising.is_empty()).then(|| format!("Surprising, and worth checking: {}.", listing(surprising))),
+            (!surprising.is_empty())
+                .then(|| format!("Surprising, and worth checking: {}.", listing(surprising))),
         );
         let apart = &validation.not_validated;
         remarks.extend((!apart.is_empty()).then(|| {
-            format!("Not open to validation, as the only recipe with its label: {}.", rows(apart.iter().copied()))
+            format!(
+                "Not open to validation, as the only recipe with its label: {}.",
+                rows(apart.iter().copied())
+            )
         }));
-        remarks.extend(
-            validation.better.map(|kind| format!("--model {} did clearly better on these held-out runs.", kind.name())),
-        );
+        remarks.extend(validation.better.map(|kind| {
+            format!(
+                "--model {} did clearly better on these held-out runs.",
+                kind.name()
+            )
+        }));
     }
-    remarks.extend(match (findings.limits.lower.map(plain), findings.limits.upper.map(plain)) {
-        (Some(lower), Some(upper)) => Some(format!("Predictions are held between {lower} and {upper}.")),
-        (Some(lower), None) => Some(format!("Predictions are held at or above {lower}.")),
-        (None, Some(upper)) => Some(format!("Predictions are held at or below {upper}.")),
-        (None, None) => None,
-    });
+    remarks.extend(
+        match (
+            findings.limits.lower.map(plain),
+            findings.limits.upper.map(plain),
+        ) {
+            (Some(lower), Some(upper)) => {
+                Some(format!("Predictions are held between {lower} and {upper}."))
+            }
+            (Some(lower), None) => Some(format!("Predictions are held at or above {lower}.")),
+            (None, Some(upper)) => Some(format!("Predictions are held at or below {upper}.")),
+            (None, None) => None,
+        },
+    );
     remarks
 }
 
 /// The kinds side by side; the chosen one is starred.
 pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
     let row = |model: &filmfit::validate::Comparison| {
-        let name = format!("{}{}", kind_name(model.model), if model.model == chosen { " *" } else { "" });
-        let coverage = model.coverage.map_or(UNDEFINED.to_owned(), |share| format!("{:.0} %", 100.0 * share));
+        let name = format!(
+            "{}{}",
+            kind_name(model.model),
+            if model.model == chosen { " *" } else { "" }
+        );
+        let coverage = model.coverage.map_or(UNDEFINED.to_owned(), |share| {
+            format!("{:.0} %", 100.0 * share)
+        });
         vec![
             name,
             score(model.training.r2),
@@ -147,8 +194,14 @@ pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
             coverage,
         ]
     };
-    let header =
-        ["Model (* saved)", "Training\nR²", "Held-out\nR²", "Held-out\nRMSE", "Held-out\nMAE", "Inside 90 %\ninterval"];
+    let header = [
+        "Model (* saved)",
+        "Training\nR²",
+        "Held-out\nR²",
+        "Held-out\nRMSE",
+        "Held-out\nMAE",
+        "Inside 90 %\ninterval",
+    ];
     Listing::new(header, validation.models.iter().map(row))
 }
 
@@ -157,8 +210,10 @@ pub const TRAINING_FLATTERS: &str = "Training R² scores a model on the runs it 
 
 /// All that `fit` prints.
 pub fn summary(model: &Model) -> Vec<Block> {
-    let (mut blocks, chosen) =
-        (data::summary(model.data(), model.settings().model == Kind::Paper), model.settings().model);
+    let (mut blocks, chosen) = (
+        data::summary(model.data(), model.settings().model == Kind::Paper),
+        model.settings().model,
+    );
     for findings in model.findings() {
         let (name, validation) = (findings.quantity.label(), findings.validation.as_ref());
         blocks.push(Block::Heading(format!(
@@ -168,15 +223,37 @@ pub fn summary(model: &Model) -> Vec<Block> {
         )));
         let lines = match validation {
             Some(validation) => {
-                let verdict =
-                    format!("{}. {}", verdict_name(validation.verdict), verdict(findings, validation, chosen));
-                [Some(verdict), errors(findings, validation, chosen), effects(findings)]
+                let verdict = format!(
+                    "{}. {}",
+                    verdict_name(validation.verdict),
+                    verdict(findings, validation, chosen)
+                );
+                [
+                    Some(verdict),
+                    errors(findings, validation, chosen),
+                    effects(findings),
+                ]
             }
-            None => [Some(format!("{}, not validated.", kind_name(chosen))), None, None],
+            None => [
+                Some(format!("{}, not validated.", kind_name(chosen))),
+                None,
+                None,
+            ],
         };
-        blocks.extend(lines.into_iter().flatten().chain(remarks(findings, validation)).map(Block::Line));
+        blocks.extend(
+            lines
+                .into_iter()
+                .flatten()
+                .chain(remarks(findings, validation))
+                .map(Block::Line),
+        );
         blocks.extend(validation.map(|validation| Block::Table(comparison(validation, chosen))));
     }
-    blocks.extend(model.settings().validate.then(|| Block::Line(format!("\n{TRAINING_FLATTERS}"))));
+    blocks.extend(
+        model
+            .settings()
+            .validate
+            .then(|| Block::Line(format!("\n{TRAINING_FLATTERS}"))),
+    );
     blocks
 }

@@ -34,18 +34,22 @@ impl Listing {
         header: impl IntoIterator<Item = T>,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Self {
-        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: rows.into_iter().collect() }
+        Self {
+            header: header.into_iter().map(|name| name.to_string()).collect(),
+            rows: rows.into_iter().collect(),
+        }
     }
 
     /// Whether a column holds numbers, and so is set flush right.
     pub fn is_numeric(&self, column: usize) -> bool {
-        let starts_as_number =
-            |cell: &str| cell.trim_start_matches(['-', '±', '<', '>']).starts_with(|c: char| c.is_ascii_digit());
+        let starts_as_number = |cell: &str| {
+            cell.trim_start_matches(['-', '±', '<', '>'])
+                .starts_with(|c: char| c.is_ascii_digit())
+        };
         column > 0
-            && self
-                .rows
-                .iter()
-                .all(|row| row[column].is_empty() || row[column] == UNDEFINED || starts_as_number(&row[column]))
+            && self.rows.iter().all(|row| {
+                row[column].is_empty() || row[column] == UNDEFINED || starts_as_number(&row[column])
+            })
     }
 }
 
@@ -63,7 +67,9 @@ pub(crate) fn score(value: Option<f64>) -> String {
 
 /// An error, to three significant digits.
 pub(crate) fn size(value: Option<f64>) -> String {
-    value.map_or(UNDEFINED.to_owned(), |value| significant(value, if value < 1e-4 { 2 } else { 3 }))
+    value.map_or(UNDEFINED.to_owned(), |value| {
+        significant(value, if value < 1e-4 { 2 } else { 3 })
+    })
 }
 
 /// A value with the digits that its uncertainty deserves: two digits of `doubt`, or five of its own without one.
@@ -72,9 +78,10 @@ pub(crate) fn rounded(value: f64, doubt: f64) -> String {
     match decimals {
         _ if value.is_nan() => UNDEFINED.to_owned(),
         0.0..=7.0 if value.abs() < 1e7 => format!("{:.*}", decimals as usize, value + 0.0),
-        _ if decimals.is_finite() => {
-            significant(value, (value.abs().log10().floor() + 1.0 + decimals).clamp(2.0, 12.0) as usize)
-        }
+        _ if decimals.is_finite() => significant(
+            value,
+            (value.abs().log10().floor() + 1.0 + decimals).clamp(2.0, 12.0) as usize,
+        ),
         _ => significant(value, 5),
     }
 }

@@ -35,7 +35,9 @@ impl Quantity {
 
     /// A number's text, followed by the unit.
     pub fn amount(&self, number: impl std::fmt::Display) -> String {
-        self.unit.as_ref().map_or_else(|| number.to_string(), |unit| format!("{number} {unit}"))
+        self.unit
+            .as_ref()
+            .map_or_else(|| number.to_string(), |unit| format!("{number} {unit}"))
     }
 }
 
@@ -77,8 +79,9 @@ impl Factor {
     /// The code of a label, which may be another spelling of the same number.
     pub(crate) fn code(&self, label: &str) -> Option<f64> {
         let levels = self.levels.as_deref()?;
-        let same_number =
-            |level: &String| syntax::number(level).is_some_and(|level| syntax::number(label) == Some(level));
+        let same_number = |level: &String| {
+            syntax::number(level).is_some_and(|level| syntax::number(label) == Some(level))
+        };
         levels
             .iter()
             .position(|level| level == label)
@@ -91,7 +94,10 @@ impl Factor {
         let (name, text) = (&self.quantity.name, text.trim());
         match &self.levels {
             Some(levels) => self.code(text).ok_or_else(|| {
-                input!("\"{text}\" is not a known level of {name}; the known ones are {}", levels.join(", "))
+                input!(
+                    "\"{text}\" is not a known level of {name}; the known ones are {}",
+                    levels.join(", ")
+                )
             }),
             None => syntax::amount(text, &self.quantity),
         }
@@ -99,8 +105,16 @@ impl Factor {
 
     /// Typed values between commas. A label may hold commas itself.
     pub(crate) fn parse_list(&self, text: &str) -> Result<Vec<f64>> {
-        let known = self.levels.iter().flatten().map(String::as_str).collect_vec();
-        names::split_lists(&known, &[text.to_owned()]).into_iter().map(|part| self.parse(part)).collect()
+        let known = self
+            .levels
+            .iter()
+            .flatten()
+            .map(String::as_str)
+            .collect_vec();
+        names::split_lists(&known, &[text.to_owned()])
+            .into_iter()
+            .map(|part| self.parse(part))
+            .collect()
     }
 
     /// The same, where a label may be a new one.
@@ -115,9 +129,17 @@ impl Factor {
     /// Adds a label to a category, unless it has it, or has it in another case.
     pub(crate) fn add_level(&mut self, label: &str) -> Result<()> {
         let is_known = self.code(label).is_some();
-        let Some(levels) = self.levels.as_mut().filter(|_| !is_known) else { return Ok(()) };
-        if let Some(twin) = levels.iter().find(|level| names::is_respelling(level, label)) {
-            return Err(input!("\"{label}\" is not a level of {}; did you mean \"{twin}\"?", self.quantity.name));
+        let Some(levels) = self.levels.as_mut().filter(|_| !is_known) else {
+            return Ok(());
+        };
+        if let Some(twin) = levels
+            .iter()
+            .find(|level| names::is_respelling(level, label))
+        {
+            return Err(input!(
+                "\"{label}\" is not a level of {}; did you mean \"{twin}\"?",
+                self.quantity.name
+            ));
         }
         crate::error::require!(
             levels.len() < crate::limits::LEVELS,

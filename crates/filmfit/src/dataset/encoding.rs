@@ -18,14 +18,24 @@ impl Scale {
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = range(values);
         if varies((low, high)) {
-            Self { centre: low.midpoint(high), half: (high - low) / 2.0 }
+            Self {
+                centre: low.midpoint(high),
+                half: (high - low) / 2.0,
+            }
         } else {
-            Self { centre: low, half: 0.0 }
+            Self {
+                centre: low,
+                half: 0.0,
+            }
         }
     }
 
     pub fn apply(&self, value: f64) -> f64 {
-        if self.half == 0.0 { 0.0 } else { (value - self.centre) / self.half }
+        if self.half == 0.0 {
+            0.0
+        } else {
+            (value - self.centre) / self.half
+        }
     }
 
     pub fn undo(&self, scaled: f64) -> f64 {
@@ -47,7 +57,11 @@ pub(crate) enum Categories {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Input {
     /// A number or a code, scaled; `absent` where the factor does not apply.
-    Scaled { factor: usize, scale: Scale, absent: f64 },
+    Scaled {
+        factor: usize,
+        scale: Scale,
+        absent: f64,
+    },
     /// 1 at this level and 0 at others.
     Level { factor: usize, level: usize },
 }
@@ -84,13 +98,21 @@ impl Encoding {
                 continue;
             }
             if sample.categorical[factor] && categories == Categories::OneHot {
-                let levels = values.filter(|code| !code.is_nan()).map(|code| code as usize).sorted().dedup();
+                let levels = values
+                    .filter(|code| !code.is_nan())
+                    .map(|code| code as usize)
+                    .sorted()
+                    .dedup();
                 inputs.extend(levels.map(|level| Input::Level { factor, level }));
             } else {
                 inputs.push(Input::Scaled {
                     factor,
                     scale,
-                    absent: if categories == Categories::Codes { -1.0 } else { 0.0 },
+                    absent: if categories == Categories::Codes {
+                        -1.0
+                    } else {
+                        0.0
+                    },
                 });
             }
         }
@@ -103,7 +125,10 @@ impl Encoding {
 
     /// The inputs, recipe after recipe.
     pub fn encode(&self, recipes: &Recipes) -> Vec<f64> {
-        recipes.iter().flat_map(|recipe| self.inputs.iter().map(|input| input.value(recipe))).collect()
+        recipes
+            .iter()
+            .flat_map(|recipe| self.inputs.iter().map(|input| input.value(recipe)))
+            .collect()
     }
 
     pub fn fits(&self, factors: usize) -> bool {

@@ -10,17 +10,35 @@ use itertools::Itertools;
 /// Finds the controls, drops the runs that lack a factor, and writes the notes.
 pub(super) fn resolve(data: &mut Dataset, table: &Table, used: &[&Column]) -> Result<()> {
     note_reading(data, table, used);
-    data.controls = (0..data.factors.len()).flat_map(|factor| controls_of(data, factor)).collect();
+    data.controls = (0..data.factors.len())
+        .flat_map(|factor| controls_of(data, factor))
+        .collect();
     for &run in &data.failed {
-        data.responses.iter_mut().for_each(|response| response.values[run] = f64::NAN);
+        data.responses
+            .iter_mut()
+            .for_each(|response| response.values[run] = f64::NAN);
     }
-    let lacking = data.recipes.iter().map(|recipe| data.lacking(recipe)).collect_vec();
-    let by_factor =
-        lacking.iter().zip(&data.rows).filter_map(|(factor, &row)| Some(((*factor)?, row))).into_group_map();
+    let lacking = data
+        .recipes
+        .iter()
+        .map(|recipe| data.lacking(recipe))
+        .collect_vec();
+    let by_factor = lacking
+        .iter()
+        .zip(&data.rows)
+        .filter_map(|(factor, &row)| Some(((*factor)?, row)))
+        .into_group_map();
     for (factor, left_out) in by_factor.into_iter().sorted() {
-        data.notes.push(format!("Left out for lack of {}: {}.", data.factors[factor].quantity.name, rows(left_out)));
+        data.notes.push(format!(
+            "Left out for lack of {}: {}.",
+            data.factors[factor].quantity.name,
+            rows(left_out)
+        ));
     }
-    keep(data, &lacking.iter().positions(Option::is_none).collect_vec());
+    keep(
+        data,
+        &lacking.iter().positions(Option::is_none).collect_vec(),
+    );
     require!(
         (0..data.factors.len()).all(|factor| data.range(factor).0.is_finite()),
         "{}: no run has all its factors. {}",
@@ -34,44 +52,81 @@ pub(super) fn resolve(data: &mut Dataset, table: &Table, used: &[&Column]) -> Re
 
 /// The levels of one category in all of whose runs the factor is blank, if it is blank nowhere else.
 fn controls_of(data: &Dataset, factor: usize) -> Vec<Control> {
-    let categories = (0..data.factors.len()).filter(|&other| other != factor && data.factors[other].levels.is_some());
+    let categories = (0..data.factors.len())
+        .filter(|&other| other != factor && data.factors[other].levels.is_some());
     let candidates = categories.filter_map(|category| {
         let levels = |blank: bool| {
-            let runs = data
-                .recipes
-                .iter()
-                .filter(move |recipe| recipe[factor].is_nan() == blank && !recipe[category].is_nan());
-            runs.map(move |recipe| recipe[category] as usize).sorted().dedup().collect_vec()
+            let runs = data.recipes.iter().filter(move |recipe| {
+                recipe[factor].is_nan() == blank && !recipe[category].is_nan()
+            });
+            runs.map(move |recipe| recipe[category] as usize)
+                .sorted()
+                .dedup()
+                .collect_vec()
         };
         let (blank, filled) = (levels(true), levels(false));
-        let is_clean = !blank.is_empty() && !filled.is_empty() && blank.iter().all(|level| !filled.contains(level));
-        is_clean.then(|| blank.into_iter().map(|level| Control { category, level, factor }).collect_vec())
+        let is_clean = !blank.is_empty()
+            && !filled.is_empty()
+            && blank.iter().all(|level| !filled.contains(level));
+        is_clean.then(|| {
+            blank
+                .into_iter()
+                .map(|level| Control {
+                    category,
+                    level,
+                    factor,
+                })
+                .collect_vec()
+        })
     });
     candidates.min_by_key(Vec::len).unwrap_or_default()
 }
 
 /// Keeps these runs, and only the levels that they have.
 fn keep(data: &mut Dataset, runs: &[usize]) {
-    let pick = |values: &mut Vec<f64>| *values = runs.iter().filter_map(|&run| values.get(run).copied()).collect();
+    let pick = |values: &mut Vec<f64>| {
+        *values = runs
+            .iter()
+            .filter_map(|&run| values.get(run).copied())
+            .collect()
+    };
     for response in &mut data.responses {
         pick(&mut response.values);
         pick(&mut response.errors);
     }
     pick(&mut data.groups);
     data.rows = runs.iter().map(|&run| data.rows[run]).collect();
-    data.failed = data.failed.iter().filter_map(|run| runs.binary_search(run).ok()).collect();
+    data.failed = data
+        .failed
+        .iter()
+        .filter_map(|run| runs.binary_search(run).ok())
+        .collect();
     data.recipes = data.recipes.subset(runs.iter().copied());
     for (at, factor) in data.factors.iter_mut().enumerate() {
-        let Some(levels) = &mut factor.levels else { continue };
-        let present =
-            data.recipes.column(at).filter(|code| !code.is_nan()).map(|code| code as usize).unique().collect_vec();
+        let Some(levels) = &mut factor.levels else {
+            continue;
+        };
+        let present = data
+            .recipes
+            .column(at)
+            .filter(|code| !code.is_nan())
+            .map(|code| code as usize)
+            .unique()
+            .collect_vec();
         let recode = |code: usize| present.iter().position(|&old| old == code);
         *levels = present.iter().map(|&code| levels[code].clone()).collect();
-        for recipe in data.recipes.iter_mut().filter(|recipe| !recipe[at].is_nan()) {
+        for recipe in data
+            .recipes
+            .iter_mut()
+            .filter(|recipe| !recipe[at].is_nan())
+        {
             recipe[at] = recode(recipe[at] as usize).map_or(f64::NAN, |code| code as f64);
         }
         data.controls.retain_mut(|control| {
-            control.category != at || recode(control.level).map(|level| control.level = level).is_some()
+            control.category != at
+                || recode(control.level)
+                    .map(|level| control.level = level)
+                    .is_some()
         });
     }
 }
@@ -84,7 +139,11 @@ fn note_reading(data: &mut Dataset, table: &Table, used: &[&Column]) {
             .map(|run| format!("{} \"{}\"", table.address(column, run), column.text(run)))
             .collect_vec();
         if !marked.is_empty() {
-            data.notes.push(format!("Read as having no value for {}: {}.", column.name, listing(marked)));
+            data.notes.push(format!(
+                "Read as having no value for {}: {}.",
+                column.name,
+                listing(marked)
+            ));
         }
     }
 }
@@ -94,7 +153,10 @@ fn note_runs(data: &mut Dataset) {
     let mut notes = Vec::new();
     let mut note = |words: String, runs: Vec<usize>| {
         if !runs.is_empty() {
-            notes.push(format!("{words}: {}.", rows(runs.into_iter().map(|run| data.rows[run]))));
+            notes.push(format!(
+                "{words}: {}.",
+                rows(runs.into_iter().map(|run| data.rows[run]))
+            ));
         }
     };
     for (_, controls) in data
@@ -104,24 +166,43 @@ fn note_runs(data: &mut Dataset) {
         .into_iter()
         .sorted_by_key(|(key, _)| *key)
     {
-        let (first, unset) =
-            (controls[0], listing(controls.iter().map(|control| data.factors[control.factor].quantity.bare())));
+        let (first, unset) = (
+            controls[0],
+            listing(
+                controls
+                    .iter()
+                    .map(|control| data.factors[control.factor].quantity.bare()),
+            ),
+        );
         let level = data.factors[first.category].show(first.level as f64);
         let verb = if controls.len() == 1 { "does" } else { "do" };
         note(
             format!("\"{level}\" is kept as a control, to which {unset} {verb} not apply"),
-            data.recipes.iter().positions(|recipe| first.covers(recipe)).collect(),
+            data.recipes
+                .iter()
+                .positions(|recipe| first.covers(recipe))
+                .collect(),
         );
     }
-    note("Marked as failed, and not fitted".to_owned(), data.failed.clone());
-    let pending =
-        all.clone().filter(|run| !data.responses.is_empty() && !data.is_measured(*run) && !data.failed.contains(run));
-    note("Pending, with no response measured".to_owned(), pending.collect());
+    note(
+        "Marked as failed, and not fitted".to_owned(),
+        data.failed.clone(),
+    );
+    let pending = all.clone().filter(|run| {
+        !data.responses.is_empty() && !data.is_measured(*run) && !data.failed.contains(run)
+    });
+    note(
+        "Pending, with no response measured".to_owned(),
+        pending.collect(),
+    );
     let measured = all.filter(|&run| data.is_measured(run));
     for response in &data.responses {
         note(
             format!("{} was not measured in", response.quantity.name),
-            measured.clone().filter(|&run| response.values[run].is_nan()).collect(),
+            measured
+                .clone()
+                .filter(|&run| response.values[run].is_nan())
+                .collect(),
         );
     }
     let cells = |&run: &usize| {
@@ -132,10 +213,13 @@ fn note_runs(data: &mut Dataset) {
             .map(|v| v.to_bits())
             .collect_vec()
     };
-    note("Identical to an earlier row, and kept; check that they were not pasted twice".to_owned(), {
-        let mut seen = std::collections::HashSet::new();
-        measured.filter(|run| !seen.insert(cells(run))).collect()
-    });
+    note(
+        "Identical to an earlier row, and kept; check that they were not pasted twice".to_owned(),
+        {
+            let mut seen = std::collections::HashSet::new();
+            measured.filter(|run| !seen.insert(cells(run))).collect()
+        },
+    );
     data.notes.extend(notes);
 }
 
@@ -146,8 +230,13 @@ fn is_percent(quantity: &Quantity) -> bool {
 fn note_columns(data: &mut Dataset) {
     for (at, factor) in data.factors.iter().enumerate() {
         let (name, (low, high)) = (&factor.quantity.name, data.range(at));
-        let values =
-            data.recipes.column(at).filter(|value| !value.is_nan()).sorted_by(f64::total_cmp).dedup().collect_vec();
+        let values = data
+            .recipes
+            .column(at)
+            .filter(|value| !value.is_nan())
+            .sorted_by(f64::total_cmp)
+            .dedup()
+            .collect_vec();
         for twins in factor
             .levels
             .iter()
@@ -166,9 +255,15 @@ fn note_columns(data: &mut Dataset) {
         }
         let looks_coded = (3..=8).contains(&values.len())
             && (low == 0.0 || low == 1.0)
-            && values.iter().zip(0..).all(|(value, step)| *value == low + f64::from(step));
+            && values
+                .iter()
+                .zip(0..)
+                .all(|(value, step)| *value == low + f64::from(step));
         if data.rows.len() > 1 && !varies((low, high)) {
-            data.notes.push(format!("{name} is {} in every run, so no model uses it.", factor.show(low)));
+            data.notes.push(format!(
+                "{name} is {} in every run, so no model uses it.",
+                factor.show(low)
+            ));
         } else if looks_coded
             && factor.levels.is_none()
             && factor.quantity.unit.is_none()

@@ -66,9 +66,17 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    pub(crate) fn without_runs(factors: Vec<Factor>, responses: impl Iterator<Item = Quantity>) -> Self {
+    pub(crate) fn without_runs(
+        factors: Vec<Factor>,
+        responses: impl Iterator<Item = Quantity>,
+    ) -> Self {
         let responses = responses
-            .map(|quantity| Response { quantity, values: Vec::new(), errors: Vec::new(), bounds: Bounds::default() })
+            .map(|quantity| Response {
+                quantity,
+                values: Vec::new(),
+                errors: Vec::new(),
+                bounds: Bounds::default(),
+            })
             .collect();
         let (recipes, source) = (Recipes::new::<&[f64]>(factors.len(), []), Source::default());
         Self {
@@ -85,11 +93,17 @@ impl Dataset {
     }
 
     pub(crate) fn factor_names(&self) -> Vec<&str> {
-        self.factors.iter().map(|factor| factor.quantity.name.as_str()).collect()
+        self.factors
+            .iter()
+            .map(|factor| factor.quantity.name.as_str())
+            .collect()
     }
 
     pub(crate) fn response_names(&self) -> Vec<&str> {
-        self.responses.iter().map(|response| response.quantity.name.as_str()).collect()
+        self.responses
+            .iter()
+            .map(|response| response.quantity.name.as_str())
+            .collect()
     }
 
     /// The place of a factor, by the same loose names as columns.
@@ -104,7 +118,9 @@ impl Dataset {
 
     /// Whether any response of the run has a value.
     pub fn is_measured(&self, run: usize) -> bool {
-        self.responses.iter().any(|response| !response.values[run].is_nan())
+        self.responses
+            .iter()
+            .any(|response| !response.values[run].is_nan())
     }
 
     /// Whether a factor does not apply to the recipe.
@@ -123,8 +139,11 @@ impl Dataset {
 
     /// The first factor that applies to the recipe and has no value.
     pub(crate) fn lacking(&self, recipe: &[f64]) -> Option<usize> {
-        let excused =
-            |factor: usize| self.controls.iter().any(|control| control.factor == factor && control.covers(recipe));
+        let excused = |factor: usize| {
+            self.controls
+                .iter()
+                .any(|control| control.factor == factor && control.covers(recipe))
+        };
         (0..recipe.len()).find(|&factor| recipe[factor].is_nan() && !excused(factor))
     }
 
@@ -142,11 +161,23 @@ impl Dataset {
             .map(|(recipe, run)| 1e3 * f64::from(self.is_control(recipe) || !self.is_measured(run)))
             .collect_vec();
         for (at, factor) in self.factors.iter().enumerate() {
-            let (values, (low, high)) =
-                (self.recipes.column(at).filter(|value| !value.is_nan()).collect_vec(), self.range(at));
+            let (values, (low, high)) = (
+                self.recipes
+                    .column(at)
+                    .filter(|value| !value.is_nan())
+                    .collect_vec(),
+                self.range(at),
+            );
             let counts = values.iter().map(|value| value.to_bits()).counts();
-            let median = if low < high { crate::numbers::quantile(&values, 0.5) } else { continue };
-            for (oddness, value) in oddness.iter_mut().zip(self.recipes.column(at)).filter(|(_, value)| !value.is_nan())
+            let median = if low < high {
+                crate::numbers::quantile(&values, 0.5)
+            } else {
+                continue;
+            };
+            for (oddness, value) in oddness
+                .iter_mut()
+                .zip(self.recipes.column(at))
+                .filter(|(_, value)| !value.is_nan())
             {
                 *oddness += if factor.levels.is_some() {
                     -(counts[&value.to_bits()] as f64) / values.len() as f64
@@ -155,11 +186,23 @@ impl Dataset {
                 };
             }
         }
-        self.recipes.get(oddness.into_iter().position_min_by(f64::total_cmp).unwrap_or_default()).to_vec()
+        self.recipes
+            .get(
+                oddness
+                    .into_iter()
+                    .position_min_by(f64::total_cmp)
+                    .unwrap_or_default(),
+            )
+            .to_vec()
     }
 
     /// `base` with one factor set to each of `values`. A factor that does not apply is blanked.
-    pub fn sweep(&self, base: &[f64], factor: usize, values: impl IntoIterator<Item = f64>) -> Recipes {
+    pub fn sweep(
+        &self,
+        base: &[f64],
+        factor: usize,
+        values: impl IntoIterator<Item = f64>,
+    ) -> Recipes {
         let moved = |value: f64| {
             let mut recipe = base.to_vec();
             recipe[factor] = value;
@@ -171,16 +214,30 @@ impl Dataset {
 
     /// A recipe in words: "atmosphere O2, temperature 500 °C".
     pub fn describe(&self, recipe: &[f64]) -> String {
-        let set = self.factors.iter().zip(recipe).filter(|(_, value)| !value.is_nan());
+        let set = self
+            .factors
+            .iter()
+            .zip(recipe)
+            .filter(|(_, value)| !value.is_nan());
         let words = |factor: &Factor, value| {
-            if factor.levels.is_some() { factor.show(value) } else { factor.quantity.amount(factor.show(value)) }
+            if factor.levels.is_some() {
+                factor.show(value)
+            } else {
+                factor.quantity.amount(factor.show(value))
+            }
         };
-        set.map(|(factor, &value)| format!("{} {}", factor.quantity.bare(), words(factor, value))).join(", ")
+        set.map(|(factor, &value)| format!("{} {}", factor.quantity.bare(), words(factor, value)))
+            .join(", ")
     }
 
     /// Whether the recipes have these factors, and only their levels.
     pub(crate) fn can_hold(&self, recipes: &Recipes) -> bool {
-        let is_recipe = |recipe: &[f64]| self.factors.iter().zip(recipe).all(|(factor, &value)| factor.can_be(value));
+        let is_recipe = |recipe: &[f64]| {
+            self.factors
+                .iter()
+                .zip(recipe)
+                .all(|(factor, &value)| factor.can_be(value))
+        };
         recipes.has_width(self.factors.len()) && recipes.iter().all(is_recipe)
     }
 
@@ -189,10 +246,15 @@ impl Dataset {
         let (runs, width) = (self.rows.len(), self.factors.len());
         let is_control = |c: &Control| {
             c.factor < width
-                && self.factors.get(c.category).is_some_and(|f| f.levels.is_some() && f.can_be(c.level as f64))
+                && self
+                    .factors
+                    .get(c.category)
+                    .is_some_and(|f| f.levels.is_some() && f.can_be(c.level as f64))
         };
         let is_whole = |r: &Response| {
-            r.values.len() == runs && r.errors.len() == runs && r.values.iter().any(|value| !value.is_nan())
+            r.values.len() == runs
+                && r.errors.len() == runs
+                && r.values.iter().any(|value| !value.is_nan())
         };
         if width == 0 || width > crate::limits::FACTORS || runs > crate::limits::RUNS {
             Some("it has no factors, or more factors or runs than the limits")
@@ -203,7 +265,9 @@ impl Dataset {
             Some("its recipes do not match its factors and runs")
         } else if self.responses.is_empty() || !self.responses.iter().all(is_whole) {
             Some("a response does not have one value for each run")
-        } else if !self.controls.iter().all(is_control) || !(self.groups.is_empty() || self.groups.len() == runs) {
+        } else if !self.controls.iter().all(is_control)
+            || !(self.groups.is_empty() || self.groups.len() == runs)
+        {
             Some("its controls or groups do not match its runs")
         } else {
             None

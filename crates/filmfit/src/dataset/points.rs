@@ -30,7 +30,9 @@ pub enum Points<'a> {
 impl Dataset {
     /// The value of a factor that never varied, which need not be given.
     fn constant(&self, factor: usize) -> Option<f64> {
-        Some(self.range(factor)).filter(|&range| range.0.is_finite() && !varies(range)).map(|(low, _)| low)
+        Some(self.range(factor))
+            .filter(|&range| range.0.is_finite() && !varies(range))
+            .map(|(low, _)| low)
     }
 
     /// The recipes that `points` names. A table's row may lack a factor.
@@ -41,7 +43,9 @@ impl Dataset {
             Points::Grid { axes, at } => self.grid(axes, at)?,
         };
         let mut recipes = Recipes::new(self.factors.len(), typed);
-        let constants = (0..self.factors.len()).map(|factor| self.constant(factor)).collect_vec();
+        let constants = (0..self.factors.len())
+            .map(|factor| self.constant(factor))
+            .collect_vec();
         for recipe in recipes.iter_mut() {
             recipe
                 .iter_mut()
@@ -50,9 +54,9 @@ impl Dataset {
                 .for_each(|(value, constant)| *value = constant.unwrap_or(f64::NAN));
             if let (Points::At(_), Some(control)) = (
                 points,
-                self.controls
-                    .iter()
-                    .find(|c| c.covers(recipe) && !recipe[c.factor].is_nan() && constants[c.factor].is_none()),
+                self.controls.iter().find(|c| {
+                    c.covers(recipe) && !recipe[c.factor].is_nan() && constants[c.factor].is_none()
+                }),
             ) {
                 let level = self.factors[control.category].show(control.level as f64);
                 return Err(input!(
@@ -61,8 +65,13 @@ impl Dataset {
                 ));
             }
             self.apply_controls(recipe);
-            if let Some(Factor { quantity, .. }) = self.lacking(recipe).map(|at| &self.factors[at]) {
-                return Err(input!("{} has no value; add --at \"{}=…\"", quantity.name, quantity.bare()));
+            if let Some(Factor { quantity, .. }) = self.lacking(recipe).map(|at| &self.factors[at])
+            {
+                return Err(input!(
+                    "{} has no value; add --at \"{}=…\"",
+                    quantity.name,
+                    quantity.bare()
+                ));
             }
         }
         if self.controls.is_empty() || matches!(points, Points::At(_)) {
@@ -70,14 +79,20 @@ impl Dataset {
         }
         let mut seen = std::collections::HashSet::new();
         let is_new = |recipe: &&[f64]| {
-            !self.is_control(recipe) || seen.insert(recipe.iter().map(|value| value.to_bits()).collect_vec())
+            !self.is_control(recipe)
+                || seen.insert(recipe.iter().map(|value| value.to_bits()).collect_vec())
         };
-        Ok(Recipes::new(self.factors.len(), recipes.iter().filter(is_new)))
+        Ok(Recipes::new(
+            self.factors.len(),
+            recipes.iter().filter(is_new),
+        ))
     }
 
     /// The table's column for a factor or response, which must be in the same unit.
     pub(crate) fn matching<'a>(table: &'a Table, quantity: &Quantity) -> Result<&'a Column> {
-        let column = table.column(&quantity.name).or_else(|error| table.column(quantity.bare()).map_err(|_| error))?;
+        let column = table
+            .column(&quantity.name)
+            .or_else(|error| table.column(quantity.bare()).map_err(|_| error))?;
         if let Some((ours, theirs)) = quantity.unit.as_ref().zip(column.unit.as_ref()) {
             require!(
                 names::same_unit(ours, theirs),
@@ -91,10 +106,18 @@ impl Dataset {
 
     /// The whole recipes in a table of possible runs. Labels that are new are added to their categories.
     pub(crate) fn candidates(&mut self, table: &Table) -> Result<Recipes> {
-        for factor in self.factors.iter_mut().filter(|factor| factor.levels.is_some()) {
+        for factor in self
+            .factors
+            .iter_mut()
+            .filter(|factor| factor.levels.is_some())
+        {
             if let Ok(column) = Self::matching(table, &factor.quantity) {
-                let labels = table.labels_among(column, factor.levels.as_deref().unwrap_or_default())?;
-                labels.levels.iter().try_for_each(|label| factor.add_level(label))?;
+                let labels =
+                    table.labels_among(column, factor.levels.as_deref().unwrap_or_default())?;
+                labels
+                    .levels
+                    .iter()
+                    .try_for_each(|label| factor.add_level(label))?;
             }
         }
         let recipes = self.rows_of(table)?;
@@ -115,8 +138,11 @@ impl Dataset {
             let is_absent = [factor.quantity.name.as_str(), factor.quantity.bare()]
                 .iter()
                 .all(|name| names::matches(&table.names(), name).is_empty());
-            let fallback =
-                self.constant(at).or(self.controls.iter().any(|control| control.factor == at).then_some(f64::NAN));
+            let fallback = self.constant(at).or(self
+                .controls
+                .iter()
+                .any(|control| control.factor == at)
+                .then_some(f64::NAN));
             columns.push(match (Self::matching(table, &factor.quantity), fallback) {
                 (Err(_), Some(value)) if is_absent => vec![value; table.rows.len()],
                 (column, _) if factor.levels.is_some() => codes(table, column?, factor)?,
@@ -124,7 +150,9 @@ impl Dataset {
             });
         }
         let mut recipes = Recipes::from_columns(&columns);
-        recipes.iter_mut().for_each(|recipe| self.apply_controls(recipe));
+        recipes
+            .iter_mut()
+            .for_each(|recipe| self.apply_controls(recipe));
         if let Some(factor) = recipes
             .iter()
             .map(|recipe| self.lacking(recipe))
@@ -142,7 +170,11 @@ impl Dataset {
     }
 
     /// `T=500,atm=O2` as its parts. A comma divides only where a factor's name and `=` follow it.
-    pub(crate) fn settings<'a>(&self, texts: &'a [String], example: &str) -> Result<Vec<(usize, &'a str)>> {
+    pub(crate) fn settings<'a>(
+        &self,
+        texts: &'a [String],
+        example: &str,
+    ) -> Result<Vec<(usize, &'a str)>> {
         let (known, mut settings) = (self.factor_names(), Vec::new());
         for text in texts {
             let mut rest = Some(text.as_str());
@@ -151,10 +183,16 @@ impl Dataset {
                 let starts_setting = |at: &usize| {
                     let after = &value[at + 1..];
                     syntax::assignment(after, &known, "", "").is_ok()
-                        || (after.split(',').next().is_some_and(|next| next.contains('='))
+                        || (after
+                            .split(',')
+                            .next()
+                            .is_some_and(|next| next.contains('='))
                             && self.factors[factor].code(value).is_none())
                 };
-                let end = value.match_indices(',').map(|(at, _)| at).find(starts_setting);
+                let end = value
+                    .match_indices(',')
+                    .map(|(at, _)| at)
+                    .find(starts_setting);
                 settings.push((factor, &value[..end.unwrap_or(value.len())]));
                 rest = end.map(|end| &value[end + 1..]);
             }
@@ -168,7 +206,8 @@ impl Dataset {
             if points.last().is_some_and(|point| !point[factor].is_nan()) {
                 points.push(vec![f64::NAN; self.factors.len()]);
             }
-            points.last_mut().expect("there is a point")[factor] = self.factors[factor].parse(text)?;
+            points.last_mut().expect("there is a point")[factor] =
+                self.factors[factor].parse(text)?;
         }
         Ok(points)
     }
@@ -178,14 +217,22 @@ impl Dataset {
         for (factor, text) in self.settings(at, "--at temperature=500")? {
             values[factor].push(self.factors[factor].parse(text)?);
         }
-        let (ranged, whole): (Vec<String>, Vec<String>) =
-            axes.iter().cloned().partition(|axis| axis.contains('=') && self.factor(axis).is_err());
+        let (ranged, whole): (Vec<String>, Vec<String>) = axes
+            .iter()
+            .cloned()
+            .partition(|axis| axis.contains('=') && self.factor(axis).is_err());
         for (factor, text) in self.settings(&ranged, "--grid temperature=300..800:50")? {
             values[factor] = axis(&self.factors[factor], text)?;
         }
-        let whole: Vec<usize> =
-            names::split_lists(&self.factor_names(), &whole).into_iter().map(|name| self.factor(name)).try_collect()?;
-        for (factor, values) in values.iter_mut().enumerate().filter(|(_, values)| values.is_empty()) {
+        let whole: Vec<usize> = names::split_lists(&self.factor_names(), &whole)
+            .into_iter()
+            .map(|name| self.factor(name))
+            .try_collect()?;
+        for (factor, values) in values
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, values)| values.is_empty())
+        {
             *values = match &self.factors[factor].levels {
                 Some(levels) => (0..levels.len()).map(|code| code as f64).collect(),
                 None if axes.is_empty() || whole.contains(&factor) => {
@@ -194,7 +241,10 @@ impl Dataset {
                 None => vec![f64::NAN],
             };
         }
-        let count = values.iter().map(|values| values.len() as f64).product::<f64>();
+        let count = values
+            .iter()
+            .map(|values| values.len() as f64)
+            .product::<f64>();
         require!(
             count <= limits::ROWS as f64,
             "the grid has {} points, and the limit is {}; set some factors with --at",
@@ -211,16 +261,30 @@ fn axis(factor: &Factor, text: &str) -> Result<Vec<f64>> {
         return factor.parse_list(text);
     }
     let (ends, step) = syntax::stepped_range(text, &factor.quantity)?;
-    let Some(step) = step else { return Ok(spaced(ends, GRID_POINTS).dedup().collect()) };
+    let Some(step) = step else {
+        return Ok(spaced(ends, GRID_POINTS).dedup().collect());
+    };
     let count = ((ends.1 - ends.0) / step + 1e-9).floor() + 1.0;
-    require!(count <= limits::ROWS as f64, "the grid has more than the limit of {} points", limits::ROWS);
-    Ok((0..count as usize).map(|index| tidy(ends.0 + step * index as f64, step)).collect())
+    require!(
+        count <= limits::ROWS as f64,
+        "the grid has more than the limit of {} points",
+        limits::ROWS
+    );
+    Ok((0..count as usize)
+        .map(|index| tidy(ends.0 + step * index as f64, step))
+        .collect())
 }
 
 fn codes(table: &Table, column: &Column, factor: &Factor) -> Result<Vec<f64>> {
     let labels = table.labels_among(column, factor.levels.as_deref().unwrap_or_default())?;
     let recode = |(code, label): (usize, &String)| {
-        let run = || labels.codes.iter().position(|&other| other == code as f64).unwrap_or_default();
+        let run = || {
+            labels
+                .codes
+                .iter()
+                .position(|&other| other == code as f64)
+                .unwrap_or_default()
+        };
         factor.code(label).ok_or_else(|| {
             input!(
                 "{} is not a known level; the known ones are {}",
@@ -230,5 +294,15 @@ fn codes(table: &Table, column: &Column, factor: &Factor) -> Result<Vec<f64>> {
         })
     };
     let known: Vec<f64> = labels.levels.iter().enumerate().map(recode).try_collect()?;
-    Ok(labels.codes.iter().map(|&code| if code.is_nan() { code } else { known[code as usize] }).collect())
+    Ok(labels
+        .codes
+        .iter()
+        .map(|&code| {
+            if code.is_nan() {
+                code
+            } else {
+                known[code as usize]
+            }
+        })
+        .collect())
 }

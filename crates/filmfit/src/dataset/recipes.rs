@@ -16,14 +16,21 @@ impl Recipes {
     /// Recipes of `width` factors, which is at least 1.
     pub fn new<R: AsRef<[f64]>>(width: usize, recipes: impl IntoIterator<Item = R>) -> Self {
         let mut values = Vec::new();
-        recipes.into_iter().for_each(|recipe| values.extend_from_slice(recipe.as_ref()));
+        recipes
+            .into_iter()
+            .for_each(|recipe| values.extend_from_slice(recipe.as_ref()));
         Self { width, values }
     }
 
     pub(crate) fn from_columns<C: AsRef<[f64]>>(columns: &[C]) -> Self {
         let count = columns[0].as_ref().len();
-        let values = (0..count).flat_map(|run| columns.iter().map(move |column| column.as_ref()[run])).collect();
-        Self { width: columns.len(), values }
+        let values = (0..count)
+            .flat_map(|run| columns.iter().map(move |column| column.as_ref()[run]))
+            .collect();
+        Self {
+            width: columns.len(),
+            values,
+        }
     }
 
     /// Whether these are whole recipes of `width` factors.
@@ -61,10 +68,19 @@ impl Recipes {
     }
 
     /// The work's result for each stretch of `size` recipes, in order, from all threads.
-    pub(crate) fn in_chunks<T: Send>(&self, size: usize, work: impl Fn(&Self) -> T + Sync) -> Vec<T> {
+    pub(crate) fn in_chunks<T: Send>(
+        &self,
+        size: usize,
+        work: impl Fn(&Self) -> T + Sync,
+    ) -> Vec<T> {
         self.values
             .par_chunks(size * self.width)
-            .map(|values| work(&Self { width: self.width, values: values.to_vec() }))
+            .map(|values| {
+                work(&Self {
+                    width: self.width,
+                    values: values.to_vec(),
+                })
+            })
             .collect()
     }
 

@@ -28,19 +28,33 @@ impl Dataset {
     pub(crate) fn sample(&self, response: usize) -> Sample {
         let response = &self.responses[response];
         let all = Sample {
-            categorical: self.factors.iter().map(|factor| factor.levels.is_some()).collect(),
+            categorical: self
+                .factors
+                .iter()
+                .map(|factor| factor.levels.is_some())
+                .collect(),
             recipes: self.recipes.clone(),
             y: response.values.clone(),
             runs: (0..self.rows.len()).collect(),
             groups: self.groups.clone(),
             bounds: response.bounds,
         };
-        all.subset(&response.values.iter().positions(|value| !value.is_nan()).collect_vec())
+        all.subset(
+            &response
+                .values
+                .iter()
+                .positions(|value| !value.is_nan())
+                .collect_vec(),
+        )
     }
 }
 
 pub(crate) fn compare(a: &[f64], b: &[f64]) -> Ordering {
-    a.iter().zip(b).map(|(a, b)| a.total_cmp(b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| a.total_cmp(b))
+        .find(|order| order.is_ne())
+        .unwrap_or(Ordering::Equal)
 }
 
 fn is_other_size(a: f64, b: f64) -> bool {
@@ -58,7 +72,10 @@ impl Sample {
             recipes: self.recipes.subset(indices.iter().copied()),
             y: indices.iter().map(|&at| self.y[at]).collect(),
             runs: indices.iter().map(|&at| self.runs[at]).collect(),
-            groups: indices.iter().filter_map(|&at| self.groups.get(at).copied()).collect(),
+            groups: indices
+                .iter()
+                .filter_map(|&at| self.groups.get(at).copied())
+                .collect(),
             bounds: self.bounds,
         }
     }
@@ -71,13 +88,19 @@ impl Sample {
     }
 
     pub fn ranges(&self) -> Vec<(f64, f64)> {
-        (0..self.categorical.len()).map(|factor| range(self.recipes.column(factor))).collect()
+        (0..self.categorical.len())
+            .map(|factor| range(self.recipes.column(factor)))
+            .collect()
     }
 
     /// The user's bounds, or else zero from below where several runs measured exactly zero and none less.
     pub fn limits(&self) -> Bounds {
-        let rests_on_zero = self.y.iter().filter(|&&y| y == 0.0).count() >= 2 && self.y.iter().all(|&y| y >= 0.0);
-        Bounds { lower: self.bounds.lower.or(rests_on_zero.then_some(0.0)), ..self.bounds }
+        let rests_on_zero =
+            self.y.iter().filter(|&&y| y == 0.0).count() >= 2 && self.y.iter().all(|&y| y >= 0.0);
+        Bounds {
+            lower: self.bounds.lower.or(rests_on_zero.then_some(0.0)),
+            ..self.bounds
+        }
     }
 
     /// The runs of each recipe, within `tolerance` of every factor's range. The order depends on the recipes alone.
@@ -87,16 +110,29 @@ impl Sample {
             false if varies(range) => tolerance * (range.1 - range.0),
             false => f64::INFINITY,
         };
-        let reach = self.ranges().into_iter().zip(&self.categorical).map(reach).collect_vec();
+        let reach = self
+            .ranges()
+            .into_iter()
+            .zip(&self.categorical)
+            .map(reach)
+            .collect_vec();
         let is_near = |a: &[f64], b: &[f64]| {
             itertools::izip!(a, b, &reach).all(|(a, b, reach)| {
-                a == b || ((a - b).abs() < *reach && !is_other_size(*a, *b)) || (a.is_nan() && b.is_nan())
+                a == b
+                    || ((a - b).abs() < *reach && !is_other_size(*a, *b))
+                    || (a.is_nan() && b.is_nan())
             })
         };
         let mut clusters: Vec<Vec<usize>> = Vec::new();
         // Each run joins the first run of a cluster, so a fine sweep does not chain into one recipe.
-        for run in (0..self.len()).sorted_by(|&a, &b| compare(self.recipes.get(a), self.recipes.get(b))) {
-            let searched = if tolerance == 0.0 { clusters.len().saturating_sub(1) } else { 0 };
+        for run in
+            (0..self.len()).sorted_by(|&a, &b| compare(self.recipes.get(a), self.recipes.get(b)))
+        {
+            let searched = if tolerance == 0.0 {
+                clusters.len().saturating_sub(1)
+            } else {
+                0
+            };
             match clusters[searched..]
                 .iter_mut()
                 .rev()
@@ -122,9 +158,16 @@ impl Sample {
     /// Sets of runs that must be held out together: replicates, joined by the user's groups.
     pub fn inseparable(&self) -> Vec<Vec<usize>> {
         let mut sets = self.replicates();
-        for group in self.groups.iter().filter(|group| !group.is_nan()).unique_by(|group| group.to_bits()) {
-            let joined =
-                sets.extract_if(.., |set| set.iter().any(|&run| self.groups[run] == *group)).flatten().collect();
+        for group in self
+            .groups
+            .iter()
+            .filter(|group| !group.is_nan())
+            .unique_by(|group| group.to_bits())
+        {
+            let joined = sets
+                .extract_if(.., |set| set.iter().any(|&run| self.groups[run] == *group))
+                .flatten()
+                .collect();
             sets.push(joined);
         }
         sets
@@ -135,6 +178,14 @@ impl Sample {
 pub(crate) fn deal(mut sets: Vec<Vec<usize>>, count: usize, seed: u64) -> Vec<Vec<usize>> {
     sets.shuffle(&mut chance(seed, []));
     (0..count.min(sets.len()))
-        .map(|fold| sets.iter().skip(fold).step_by(count).flatten().copied().sorted().collect())
+        .map(|fold| {
+            sets.iter()
+                .skip(fold)
+                .step_by(count)
+                .flatten()
+                .copied()
+                .sorted()
+                .collect()
+        })
         .collect()
 }

@@ -33,35 +33,61 @@ impl Selection {
     /// These factors and responses, and nothing else.
     pub fn new(factors: &[&str], responses: &[&str]) -> Self {
         let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
-        Self { factors: owned(factors), responses: owned(responses), ..Self::default() }
+        Self {
+            factors: owned(factors),
+            responses: owned(responses),
+            ..Self::default()
+        }
     }
 
     /// A guess at what is missing here, to show the user and never to act on: the last column of
     /// numbers is the response, and the other columns before it that vary are factors.
     pub fn complete(&self, table: &Table) -> Self {
-        let chosen = table.select(&[&self.factors[..], &self.responses].concat()).unwrap_or_default();
-        let varies = |column: &&Column| (1..table.rows.len()).any(|run| column.text(run) != column.text(0));
+        let chosen = table
+            .select(&[&self.factors[..], &self.responses].concat())
+            .unwrap_or_default();
+        let varies =
+            |column: &&Column| (1..table.rows.len()).any(|run| column.text(run) != column.text(0));
         let usable = |column: &&Column| {
-            matches!(column.kind, ColumnKind::Number | ColumnKind::Category) && !is_among(column, &chosen)
+            matches!(column.kind, ColumnKind::Number | ColumnKind::Category)
+                && !is_among(column, &chosen)
         };
-        let mut columns = table.columns.iter().filter(usable).filter(varies).collect_vec();
+        let mut columns = table
+            .columns
+            .iter()
+            .filter(usable)
+            .filter(varies)
+            .collect_vec();
         let mut guess = Self::default();
-        if let Some(last) =
-            columns.iter().rposition(|column| column.kind == ColumnKind::Number).filter(|_| self.responses.is_empty())
+        if let Some(last) = columns
+            .iter()
+            .rposition(|column| column.kind == ColumnKind::Number)
+            .filter(|_| self.responses.is_empty())
         {
             // Settings repeat and measurements do not, so columns before it that hardly repeat join it.
-            let distinct =
-                |column: &Column| (0..table.rows.len().min(200)).map(|run| column.text(run)).unique().count();
+            let distinct = |column: &Column| {
+                (0..table.rows.len().min(200))
+                    .map(|run| column.text(run))
+                    .unique()
+                    .count()
+            };
             let is_measured = |column: &&&Column| {
-                column.kind == ColumnKind::Number && 10 * distinct(column) >= 7 * table.rows.len().min(200)
+                column.kind == ColumnKind::Number
+                    && 10 * distinct(column) >= 7 * table.rows.len().min(200)
             };
             let first = last - columns[..last].iter().rev().take_while(is_measured).count();
             let first = if first == 0 { last } else { first };
-            guess.responses =
-                columns.drain(first..).take(last + 1 - first).map(|column| table.unique_name(column)).collect();
+            guess.responses = columns
+                .drain(first..)
+                .take(last + 1 - first)
+                .map(|column| table.unique_name(column))
+                .collect();
         }
         if self.factors.is_empty() {
-            guess.factors = columns.into_iter().map(|column| table.unique_name(column)).collect();
+            guess.factors = columns
+                .into_iter()
+                .map(|column| table.unique_name(column))
+                .collect();
         }
         guess
     }
@@ -81,7 +107,10 @@ impl Dataset {
             table.rows.len(),
             limits::RUNS
         );
-        let (inputs, outputs) = (table.select(&selection.factors)?, table.select(&selection.responses)?);
+        let (inputs, outputs) = (
+            table.select(&selection.factors)?,
+            table.select(&selection.responses)?,
+        );
         let labelled = table.select(&selection.categorical)?;
         require!(!inputs.is_empty(), "name at least one factor");
         require!(
@@ -96,28 +125,36 @@ impl Dataset {
             outputs.len(),
             limits::RESPONSES
         );
-        let both =
-            outputs.iter().filter(|column| is_among(column, &inputs) || is_among(column, &labelled)).collect_vec();
+        let both = outputs
+            .iter()
+            .filter(|column| is_among(column, &inputs) || is_among(column, &labelled))
+            .collect_vec();
         require!(
             both.is_empty(),
             "{} cannot be both a response and a factor or category",
             quoted(both.iter().map(|column| &column.name))
         );
 
-        let read = inputs.iter().map(|column| read_factor(table, column, is_among(column, &labelled)));
-        let (factors, columns): (Vec<Factor>, Vec<Vec<f64>>) = read.process_results(|read| read.unzip())?;
+        let read = inputs
+            .iter()
+            .map(|column| read_factor(table, column, is_among(column, &labelled)));
+        let (factors, columns): (Vec<Factor>, Vec<Vec<f64>>) =
+            read.process_results(|read| read.unzip())?;
         let mut data = Self {
             source: table.source.clone(),
             factors,
             controls: Vec::new(),
             rows: table.rows.clone(),
             recipes: Recipes::from_columns(&columns),
-            responses: outputs.iter().map(|column| read_response(table, column)).try_collect()?,
+            responses: outputs
+                .iter()
+                .map(|column| read_response(table, column))
+                .try_collect()?,
             groups: match &selection.group {
                 Some(name) => {
                     let column = table.column(name)?;
-                    let is_category =
-                        is_among(column, &inputs) && (is_among(column, &labelled) || !table.holds_numbers(column));
+                    let is_category = is_among(column, &inputs)
+                        && (is_among(column, &labelled) || !table.holds_numbers(column));
                     require!(
                         !is_category,
                         "\"{}\" cannot be both a category and the group: no fold would know the label that it holds out",
@@ -136,7 +173,11 @@ impl Dataset {
         Ok(data)
     }
 
-    fn assigned_response<'a>(&mut self, text: &'a str, example: &str) -> Result<(&mut Response, &'a str)> {
+    fn assigned_response<'a>(
+        &mut self,
+        text: &'a str,
+        example: &str,
+    ) -> Result<(&mut Response, &'a str)> {
         let (at, value) = syntax::assignment(text, &self.response_names(), "response", example)?;
         Ok((&mut self.responses[at], value))
     }
@@ -146,8 +187,10 @@ impl Dataset {
             let (response, text) = self.assigned_response(rule, "--bounds coverage=0..100")?;
             let bounds = syntax::bounds(text, &response.quantity)?;
             response.bounds = bounds;
-            if let Some((run, &value)) =
-                response.values.iter().find_position(|&&value| !value.is_nan() && bounds.hold(value) != value)
+            if let Some((run, &value)) = response
+                .values
+                .iter()
+                .find_position(|&&value| !value.is_nan() && bounds.hold(value) != value)
             {
                 return Err(input!(
                     "row {} measured {}, which is outside --bounds {rule}",
@@ -161,11 +204,21 @@ impl Dataset {
 
     fn set_errors(&mut self, rules: &[String]) -> Result<()> {
         for rule in rules {
-            let (response, text) = self.assigned_response(rule, "--measurement-error LIDT=15% or thickness=0.5")?;
+            let (response, text) =
+                self.assigned_response(rule, "--measurement-error LIDT=15% or thickness=0.5")?;
             let share = text.strip_suffix('%');
             let size = syntax::amount(share.unwrap_or(text), &response.quantity)?.abs();
-            for (error, value) in response.errors.iter_mut().zip(&response.values).filter(|(error, _)| error.is_nan()) {
-                *error = if share.is_some() { size / 100.0 * value.abs() } else { size };
+            for (error, value) in response
+                .errors
+                .iter_mut()
+                .zip(&response.values)
+                .filter(|(error, _)| error.is_nan())
+            {
+                *error = if share.is_some() {
+                    size / 100.0 * value.abs()
+                } else {
+                    size
+                };
             }
         }
         Ok(())
@@ -173,13 +226,19 @@ impl Dataset {
 }
 
 pub(crate) fn quantity(table: &Table, column: &Column) -> Quantity {
-    Quantity { name: table.unique_name(column), unit: column.unit.clone() }
+    Quantity {
+        name: table.unique_name(column),
+        unit: column.unit.clone(),
+    }
 }
 
 fn read_numbers(table: &Table, column: &Column) -> Result<Vec<f64>> {
     let values = table.numbers(column)?;
     if let Some(run) = values.iter().position(|value| value.abs() > LARGEST_VALUE) {
-        return Err(input!("{} is beyond the limit of {LARGEST_VALUE:e}", table.quote(column, run)));
+        return Err(input!(
+            "{} is beyond the limit of {LARGEST_VALUE:e}",
+            table.quote(column, run)
+        ));
     }
     let largest = range(values.iter().map(|value| value.abs())).1;
     require!(
@@ -203,7 +262,13 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
         "\"{name}\" holds dates, which are not settings; use --group to hold each day's runs out together, or --categorical to treat them as labels"
     );
     if !labelled && table.holds_numbers(column) {
-        return Ok((Factor { quantity, levels: None }, read_numbers(table, column)?));
+        return Ok((
+            Factor {
+                quantity,
+                levels: None,
+            },
+            read_numbers(table, column)?,
+        ));
     }
     require!(
         column.kind != ColumnKind::Identifier || labelled,
@@ -216,10 +281,21 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
         labels.levels.len(),
         limits::LEVELS
     );
-    Ok((Factor { quantity, levels: Some(labels.levels) }, labels.codes))
+    Ok((
+        Factor {
+            quantity,
+            levels: Some(labels.levels),
+        },
+        labels.codes,
+    ))
 }
 
 fn read_response(table: &Table, column: &Column) -> Result<Response> {
     let (values, errors) = (read_numbers(table, column)?, column.measurement_errors());
-    Ok(Response { quantity: quantity(table, column), values, errors, bounds: Bounds::default() })
+    Ok(Response {
+        quantity: quantity(table, column),
+        values,
+        errors,
+        bounds: Bounds::default(),
+    })
 }

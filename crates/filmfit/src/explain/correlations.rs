@@ -16,17 +16,30 @@ pub struct Correlations {
 
 impl Correlations {
     pub(crate) fn new(columns: Vec<(Quantity, Vec<f64>)>) -> Self {
-        let matrix = columns.iter().map(|(_, a)| columns.iter().map(|(_, b)| pearson(a, b)).collect()).collect();
-        Self { matrix, columns: columns.into_iter().map(|(quantity, _)| quantity).collect() }
+        let matrix = columns
+            .iter()
+            .map(|(_, a)| columns.iter().map(|(_, b)| pearson(a, b)).collect())
+            .collect();
+        Self {
+            matrix,
+            columns: columns.into_iter().map(|(quantity, _)| quantity).collect(),
+        }
     }
 }
 
 fn pearson(a: &[f64], b: &[f64]) -> Option<f64> {
-    let (a, b): (Vec<f64>, Vec<f64>) = a.iter().zip(b).filter(|(a, b)| !a.is_nan() && !b.is_nan()).unzip();
+    let (a, b): (Vec<f64>, Vec<f64>) = a
+        .iter()
+        .zip(b)
+        .filter(|(a, b)| !a.is_nan() && !b.is_nan())
+        .unzip();
     let standardised = |values: &[f64]| {
         let (centre, spread) = (mean(values), deviation(values));
         (values.len() > 2 && varies(range(values.iter().copied())))
             .then(|| values.iter().map(|v| (v - centre) / spread).collect_vec())
     };
-    Some((filmfit_dense::dot(&standardised(&a)?, &standardised(&b)?) / a.len() as f64).clamp(-1.0, 1.0))
+    Some(
+        (filmfit_dense::dot(&standardised(&a)?, &standardised(&b)?) / a.len() as f64)
+            .clamp(-1.0, 1.0),
+    )
 }

@@ -48,12 +48,21 @@ pub(crate) struct Sweeps {
 impl Sweeps {
     /// `apart` are runs, such as a control, that no fold tests; they take no part.
     pub fn new(data: &Dataset, sample: &Sample, apart: &[usize]) -> Self {
-        let ordinary =
-            (0..sample.len()).filter(|run| !apart.contains(run) && !data.is_control(sample.recipes.get(*run)));
-        let sample = sample.subset(&ordinary.sorted_by(|&a, &b| sample.y[a].total_cmp(&sample.y[b])).collect_vec());
+        let ordinary = (0..sample.len())
+            .filter(|run| !apart.contains(run) && !data.is_control(sample.recipes.get(*run)));
+        let sample = sample.subset(
+            &ordinary
+                .sorted_by(|&a, &b| sample.y[a].total_cmp(&sample.y[b]))
+                .collect_vec(),
+        );
         let backgrounds = sample.len().min(BACKGROUNDS);
         let sweep = |(factor, ends): (usize, (f64, f64))| {
-            let measured = sample.recipes.column(factor).sorted_by(f64::total_cmp).dedup().collect_vec();
+            let measured = sample
+                .recipes
+                .column(factor)
+                .sorted_by(f64::total_cmp)
+                .dedup()
+                .collect_vec();
             (
                 factor,
                 if sample.categorical[factor] || measured.len() <= SETTINGS + 1 {
@@ -63,16 +72,31 @@ impl Sweeps {
                 },
             )
         };
-        let settings =
-            sample.ranges().into_iter().enumerate().filter(|(_, ends)| varies(*ends)).map(sweep).collect_vec();
+        let settings = sample
+            .ranges()
+            .into_iter()
+            .enumerate()
+            .filter(|(_, ends)| varies(*ends))
+            .map(sweep)
+            .collect_vec();
         let moved = settings.iter().flat_map(|(factor, values)| {
-            values.iter().cartesian_product(0..backgrounds).map(|(&value, place)| {
-                let mut recipe = sample.recipes.get((2 * place + 1) * sample.len() / (2 * backgrounds)).to_vec();
-                recipe[*factor] = value;
-                recipe
-            })
+            values
+                .iter()
+                .cartesian_product(0..backgrounds)
+                .map(|(&value, place)| {
+                    let mut recipe = sample
+                        .recipes
+                        .get((2 * place + 1) * sample.len() / (2 * backgrounds))
+                        .to_vec();
+                    recipe[*factor] = value;
+                    recipe
+                })
         });
-        Self { recipes: Recipes::new(data.factors.len(), moved), settings, backgrounds }
+        Self {
+            recipes: Recipes::new(data.factors.len(), moved),
+            settings,
+            backgrounds,
+        }
     }
 
     /// From the predictions of the recipes by the full model and by each fold's, largest first.
@@ -81,16 +105,31 @@ impl Sweeps {
         let effect = |(factor, values): &(usize, Vec<f64>)| {
             let (first, factor) = (start, &data.factors[*factor]);
             start += values.len() * self.backgrounds;
-            let average =
-                |all: &[f64], setting: usize| mean(&all[first + setting * self.backgrounds..][..self.backgrounds]);
+            let average = |all: &[f64], setting: usize| {
+                mean(&all[first + setting * self.backgrounds..][..self.backgrounds])
+            };
             let (least, most) = (0..values.len())
                 .minmax_by(|&a, &b| average(full, a).total_cmp(&average(full, b)))
                 .into_option()
                 .unwrap_or_default();
-            let (from, to) = if factor.levels.is_some() { (least, most) } else { (least.min(most), least.max(most)) };
-            let changes = folds.iter().map(|fold| average(fold, to) - average(fold, from)).collect_vec();
+            let (from, to) = if factor.levels.is_some() {
+                (least, most)
+            } else {
+                (least.min(most), least.max(most))
+            };
+            let changes = folds
+                .iter()
+                .map(|fold| average(fold, to) - average(fold, from))
+                .collect_vec();
             let freedom = folds.len() - 1;
-            let along = |place: usize| range(full[first + place..start].iter().step_by(self.backgrounds).copied());
+            let along = |place: usize| {
+                range(
+                    full[first + place..start]
+                        .iter()
+                        .step_by(self.backgrounds)
+                        .copied(),
+                )
+            };
             let show = |place: usize| match factor.levels {
                 Some(_) => factor.show(values[place]),
                 None => significant(values[place], digits_apart((values[from], values[to]))),
@@ -100,8 +139,12 @@ impl Sweeps {
                 from: show(from),
                 to: show(to),
                 change: average(full, to) - average(full, from),
-                uncertainty: deviation(&changes) * (freedom as f64).sqrt() * student(freedom).inverse_cdf(0.95),
-                swing: rms((0..self.backgrounds).map(along).map(|(low, high)| high - low)),
+                uncertainty: deviation(&changes)
+                    * (freedom as f64).sqrt()
+                    * student(freedom).inverse_cdf(0.95),
+                swing: rms((0..self.backgrounds)
+                    .map(along)
+                    .map(|(low, high)| high - low)),
             }
         };
         self.settings

@@ -14,7 +14,11 @@ use rand_chacha::ChaCha8Rng;
 
 pub(super) const FRESH_POINTS: usize = 5000;
 /// Ever larger networks: their widths, their first training points, and their rounds of training.
-const SIZES: [([usize; 3], usize, usize); 3] = [([7, 5, 4], 400, 4), ([14, 9, 6], 1000, 6), ([24, 12, 6], 2000, 4)];
+const SIZES: [([usize; 3], usize, usize); 3] = [
+    ([7, 5, 4], 400, 4),
+    ([14, 9, 6], 1000, 6),
+    ([24, 12, 6], 2000, 4),
+];
 pub(super) const PARTS: usize = 1000;
 const MOST_WEIGHTS: usize = 620;
 const EPOCHS: u32 = 60;
@@ -48,8 +52,14 @@ impl<'a> Points<'a> {
 
     /// A third lie between two runs, and the rest in the box of the ranges, often on its faces.
     fn next(&mut self) -> Vec<f64> {
-        let Self { data, sample, chance, .. } = self;
-        let run = |chance: &mut ChaCha8Rng| sample.recipes.get(chance.random_range(0..sample.len()));
+        let Self {
+            data,
+            sample,
+            chance,
+            ..
+        } = self;
+        let run =
+            |chance: &mut ChaCha8Rng| sample.recipes.get(chance.random_range(0..sample.len()));
         let (from, to, along, is_between) = (
             run(chance),
             run(chance),
@@ -81,8 +91,10 @@ impl<'a> Points<'a> {
 /// The network that stands for one response's model.
 pub(super) fn network(model: &Model, response: usize, progress: &dyn Progress) -> Result<Exported> {
     let (sample, findings) = (model.data().sample(response), &model.findings()[response]);
-    let held_out_error =
-        findings.validation.as_ref().and_then(|validation| validation.of(model.settings().model)?.held_out.rmse);
+    let held_out_error = findings
+        .validation
+        .as_ref()
+        .and_then(|validation| validation.of(model.settings().model)?.held_out.rmse);
     let exported = |network| Exported {
         quantity: findings.quantity.clone(),
         is_copy: false,
@@ -99,13 +111,29 @@ pub(super) fn network(model: &Model, response: usize, progress: &dyn Progress) -
     let (original, (low, high)) = (model.forecaster(response)?, range(sample.y.iter().copied()));
     // Without validation, a new run's deviation stands in. An error under a five-hundredth of the range is not chased.
     let [upper, value] = original.quantiles(&sample.recipes, [0.8413, 0.5]);
-    let error = held_out_error
-        .unwrap_or_else(|| quantile(&upper.iter().zip(value).map(|(upper, value)| upper - value).collect_vec(), 0.5));
-    require!(!error.is_nan(), "a copy is judged by the model's held-out error; fit it again without --no-validate");
+    let error = held_out_error.unwrap_or_else(|| {
+        quantile(
+            &upper
+                .iter()
+                .zip(value)
+                .map(|(upper, value)| upper - value)
+                .collect_vec(),
+            0.5,
+        )
+    });
+    require!(
+        !error.is_nan(),
+        "a copy is judged by the model's held-out error; fit it again without --no-validate"
+    );
     let error = error.max(0.002 * (high - low));
     let mut copy = Exported {
         is_copy: true,
-        ..exported(train(&mut Points::new(model.data(), &sample, 1), &original, error, progress)?)
+        ..exported(train(
+            &mut Points::new(model.data(), &sample, 1),
+            &original,
+            error,
+            progress,
+        )?)
     };
     let fresh = Points::new(model.data(), &sample, 2).take(FRESH_POINTS);
     copy.largest_difference = copy
@@ -115,8 +143,8 @@ pub(super) fn network(model: &Model, response: usize, progress: &dyn Progress) -
         .map(|(ours, theirs)| (ours - theirs).abs())
         .fold(0.0, f64::max);
     if copy.largest_difference > TOO_FAR * error {
-        let [difference, error] =
-            [copy.largest_difference, error].map(|size| findings.quantity.amount(significant(size, 2)));
+        let [difference, error] = [copy.largest_difference, error]
+            .map(|size| findings.quantity.amount(significant(size, 2)));
         return Err(input!(
             "the model of {} is not exported: its best copy differs from it by up to {difference}, which matters beside its error of {error}. \
              Use `filmfit predict`, or fit --model network, which copies more easily",
@@ -127,15 +155,34 @@ pub(super) fn network(model: &Model, response: usize, progress: &dyn Progress) -
 }
 
 /// After each round, the checked points at which the best network is furthest out join the training points.
-fn train(points: &mut Points, original: &Forecaster, error: f64, progress: &dyn Progress) -> Result<ScaledNetwork> {
+fn train(
+    points: &mut Points,
+    original: &Forecaster,
+    error: f64,
+    progress: &dyn Progress,
+) -> Result<ScaledNetwork> {
     // Before the limits, whose corner the export makes itself.
-    let teach = |recipes: &Recipes| recipes.in_chunks(CHUNK, |chunk| original.forecast(chunk).quantile(0.5)).concat();
-    let (scaling, checked) = (Scaling::learn(points.sample, Categories::OneHot).0, points.take(2 * FRESH_POINTS));
+    let teach = |recipes: &Recipes| {
+        recipes
+            .in_chunks(CHUNK, |chunk| original.forecast(chunk).quantile(0.5))
+            .concat()
+    };
+    let (scaling, checked) = (
+        Scaling::learn(points.sample, Categories::OneHot).0,
+        points.take(2 * FRESH_POINTS),
+    );
     let scaled = |recipes: &Recipes| Problem {
         x: scaling.inputs.encode(recipes),
-        y: teach(recipes).into_iter().map(|y| scaling.output.apply(y)).collect(),
+        y: teach(recipes)
+            .into_iter()
+            .map(|y| scaling.output.apply(y))
+            .collect(),
     };
-    let (inputs, check, error) = (scaling.inputs.len(), scaled(&checked), error / scaling.output.half);
+    let (inputs, check, error) = (
+        scaling.inputs.len(),
+        scaled(&checked),
+        error / scaling.output.half,
+    );
     let misses = |network: &Network| {
         network
             .predict(&check.x, check.y.len())
@@ -148,7 +195,10 @@ fn train(points: &mut Points, original: &Forecaster, error: f64, progress: &dyn 
     for (size, (widths, count, rounds)) in SIZES.into_iter().enumerate() {
         let (shape, mut problem) = (Shape::new(inputs, &widths), scaled(&points.take(count)));
         // Many inputs make the larger networks too slow to be worth their gain.
-        if best.as_ref().is_some_and(|(miss, _)| *miss < ENOUGH * error || shape.weights() > MOST_WEIGHTS) {
+        if best
+            .as_ref()
+            .is_some_and(|(miss, _)| *miss < ENOUGH * error || shape.weights() > MOST_WEIGHTS)
+        {
             break;
         }
         let start = |start: usize| {
@@ -170,27 +220,49 @@ fn train(points: &mut Points, original: &Forecaster, error: f64, progress: &dyn 
                     penalty: 1e-4 * error * error,
                 })
                 .collect_vec();
-            let trained =
-                train_all(&jobs, &Settings { epochs: EPOCHS, ..Settings::default() }, &|| progress.cancelled())
-                    .ok_or(Error::Cancelled)?;
+            let trained = train_all(
+                &jobs,
+                &Settings {
+                    epochs: EPOCHS,
+                    ..Settings::default()
+                },
+                &|| progress.cancelled(),
+            )
+            .ok_or(Error::Cancelled)?;
             let judged = trained
                 .iter()
                 .map(|trained| (misses(&trained.network), &trained.network))
                 .map(|(misses, network)| (range(misses.iter().copied()).1, misses, network));
-            let (miss, misses, network) = judged.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are starts");
+            let (miss, misses, network) = judged
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .expect("there are starts");
             if best.as_ref().is_none_or(|(least, _)| miss < *least) {
                 best = Some((miss, network.clone()));
             }
-            progress.advance("", [0, 20, 300][size] + (round as u64 + 1) * [5, 45, 175][size], PARTS as u64);
+            progress.advance(
+                "",
+                [0, 20, 300][size] + (round as u64 + 1) * [5, 45, 175][size],
+                PARTS as u64,
+            );
             if miss < CLOSE * error {
                 break;
             }
-            for at in (0..misses.len()).k_largest_by(count / 10, |&a, &b| misses[a].total_cmp(&misses[b])) {
-                problem.x.extend_from_slice(&check.x[at * inputs..][..inputs]);
+            for at in
+                (0..misses.len()).k_largest_by(count / 10, |&a, &b| misses[a].total_cmp(&misses[b]))
+            {
+                problem
+                    .x
+                    .extend_from_slice(&check.x[at * inputs..][..inputs]);
                 problem.y.push(check.y[at]);
             }
-            weights = trained.into_iter().map(|trained| trained.network.weights).collect();
+            weights = trained
+                .into_iter()
+                .map(|trained| trained.network.weights)
+                .collect();
         }
     }
-    Ok(ScaledNetwork { scaling, network: best.expect("a network was trained").1 })
+    Ok(ScaledNetwork {
+        scaling,
+        network: best.expect("a network was trained").1,
+    })
 }

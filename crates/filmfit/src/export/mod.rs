@@ -28,10 +28,19 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension names.
     pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        match path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
             "xlsx" => Ok(Self::Workbook),
             "onnx" => Ok(Self::Onnx),
-            _ => Err(input!("cannot export to {}: the name must end in .xlsx or .onnx", path.display())),
+            _ => Err(input!(
+                "cannot export to {}: the name must end in .xlsx or .onnx",
+                path.display()
+            )),
         }
     }
 }
@@ -55,10 +64,14 @@ pub struct Exported {
 impl Exported {
     /// How true it is, in a sentence.
     pub fn statement(&self) -> String {
-        let (name, amount) = (self.quantity.bare(), |size: f64| self.quantity.amount(significant(size, 2)));
-        let error = self.held_out_error.map_or("The model was not validated.".to_owned(), |error| {
-            format!("The model's own held-out error is {}.", amount(error))
+        let (name, amount) = (self.quantity.bare(), |size: f64| {
+            self.quantity.amount(significant(size, 2))
         });
+        let error = self
+            .held_out_error
+            .map_or("The model was not validated.".to_owned(), |error| {
+                format!("The model's own held-out error is {}.", amount(error))
+            });
         if !self.is_copy {
             return format!("{name}: the model itself. {error}");
         }
@@ -71,7 +84,11 @@ impl Exported {
     }
 
     fn predict(&self, recipes: &Recipes) -> Vec<f64> {
-        self.network.predict(recipes).into_iter().map(|value| self.limits.hold(value)).collect()
+        self.network
+            .predict(recipes)
+            .into_iter()
+            .map(|value| self.limits.hold(value))
+            .collect()
     }
 }
 
@@ -98,9 +115,8 @@ impl Model {
             .map(|response| copy::network(self, response, &meter.part(copy::PARTS)))
             .collect::<Result<_>>()?;
         let bytes = match format {
-            Format::Workbook => {
-                workbook::write(data, &responses).map_err(|error| input!("the workbook cannot be written: {error}"))?
-            }
+            Format::Workbook => workbook::write(data, &responses)
+                .map_err(|error| input!("the workbook cannot be written: {error}"))?,
             Format::Onnx => onnx::write(data, &responses),
         };
         let recipes = copy::Points::new(data, &data.sample(0), 0).take(workbook::ROWS as usize);
@@ -112,7 +128,10 @@ impl Model {
             upper: none.clone(),
             measured: None,
         };
-        let (values, extrapolation) = (responses.iter().map(predicted).collect(), vec![None; recipes.len()]);
+        let (values, extrapolation) = (
+            responses.iter().map(predicted).collect(),
+            vec![None; recipes.len()],
+        );
         Ok(Export {
             bytes,
             responses,

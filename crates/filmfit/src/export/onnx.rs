@@ -129,17 +129,32 @@ struct Dimension {
 /// An N × 1 input or output.
 fn port(name: &str, elem_type: i32) -> Port {
     let dim = vec![
-        Dimension { dim_param: Some("N".to_owned()), dim_value: None },
-        Dimension { dim_value: Some(1), dim_param: None },
+        Dimension {
+            dim_param: Some("N".to_owned()),
+            dim_value: None,
+        },
+        Dimension {
+            dim_value: Some(1),
+            dim_param: None,
+        },
     ];
     Port {
         name: name.to_owned(),
-        kind: Some(Type { tensor_type: Some(TensorType { elem_type, shape: Some(Dimensions { dim }) }) }),
+        kind: Some(Type {
+            tensor_type: Some(TensorType {
+                elem_type,
+                shape: Some(Dimensions { dim }),
+            }),
+        }),
     }
 }
 
 fn attribute(name: &str, kind: i32) -> Attribute {
-    Attribute { name: name.to_owned(), kind, ..Attribute::default() }
+    Attribute {
+        name: name.to_owned(),
+        kind,
+        ..Attribute::default()
+    }
 }
 
 impl Graph {
@@ -156,8 +171,14 @@ impl Graph {
     }
 
     fn apply(&mut self, op_type: &str, inputs: &[&str], attribute: Vec<Attribute>) -> String {
-        let (output, domain) =
-            (format!(" n{}", self.node.len()), if op_type == "LabelEncoder" { "ai.onnx.ml" } else { "" });
+        let (output, domain) = (
+            format!(" n{}", self.node.len()),
+            if op_type == "LabelEncoder" {
+                "ai.onnx.ml"
+            } else {
+                ""
+            },
+        );
         let input = inputs.iter().map(|&name| name.to_owned()).collect();
         self.node.push(Node {
             input,
@@ -175,7 +196,14 @@ impl Graph {
     }
 
     fn as_double(&mut self, input: &str) -> String {
-        self.apply("Cast", &[input], vec![Attribute { i: Some(DOUBLE.into()), ..attribute("to", 2) }])
+        self.apply(
+            "Cast",
+            &[input],
+            vec![Attribute {
+                i: Some(DOUBLE.into()),
+                ..attribute("to", 2)
+            }],
+        )
     }
 
     /// `input`, or `otherwise` in the rows to which the factor does not apply.
@@ -187,27 +215,45 @@ impl Graph {
         input: String,
         otherwise: f64,
     ) -> String {
-        data.controls.iter().filter(|control| control.factor == factor).fold(input, |input, control| {
-            let (is_control, otherwise) = (
-                self.with_number("Equal", &values[control.category], control.level as f64),
-                self.constant(&[], vec![otherwise]),
-            );
-            self.apply("Where", &[&is_control, &otherwise, &input], Vec::new())
-        })
+        data.controls
+            .iter()
+            .filter(|control| control.factor == factor)
+            .fold(input, |input, control| {
+                let (is_control, otherwise) = (
+                    self.with_number("Equal", &values[control.category], control.level as f64),
+                    self.constant(&[], vec![otherwise]),
+                );
+                self.apply("Where", &[&is_control, &otherwise, &input], Vec::new())
+            })
     }
 
     /// Each factor as a number or a code. An unknown label gives NaN.
     fn factors(&mut self, data: &Dataset) -> Vec<String> {
         let value = |factor: &crate::dataset::Factor| {
-            self.input.push(port(&factor.quantity.name, if factor.levels.is_some() { STRING } else { DOUBLE }));
-            let Some(levels) = &factor.levels else { return factor.quantity.name.clone() };
+            self.input.push(port(
+                &factor.quantity.name,
+                if factor.levels.is_some() {
+                    STRING
+                } else {
+                    DOUBLE
+                },
+            ));
+            let Some(levels) = &factor.levels else {
+                return factor.quantity.name.clone();
+            };
             let table = vec![
-                Attribute { strings: levels.clone(), ..attribute("keys_strings", 8) },
+                Attribute {
+                    strings: levels.clone(),
+                    ..attribute("keys_strings", 8)
+                },
                 Attribute {
                     floats: (0..levels.len()).map(|code| code as f32).collect(),
                     ..attribute("values_floats", 6)
                 },
-                Attribute { f: Some(f32::NAN), ..attribute("default_float", 1) },
+                Attribute {
+                    f: Some(f32::NAN),
+                    ..attribute("default_float", 1)
+                },
             ];
             let code = self.apply("LabelEncoder", &[&factor.quantity.name], table);
             self.as_double(&code)
@@ -219,7 +265,11 @@ impl Graph {
     fn response(&mut self, data: &Dataset, values: &[String], zero: &str, exported: &Exported) {
         let scaling = &exported.network.scaling;
         let encode = |input: &Input| match *input {
-            Input::Scaled { factor, scale, absent } => {
+            Input::Scaled {
+                factor,
+                scale,
+                absent,
+            } => {
                 let centred = self.with_number("Sub", &values[factor], scale.centre);
                 let scaled = self.with_number("Div", &centred, scale.half);
                 self.unless_control(data, values, factor, scaled, absent)
@@ -231,18 +281,43 @@ impl Graph {
             }
         };
         let columns = scaling.inputs.inputs.iter().map(encode).collect_vec();
-        let columns = if columns.is_empty() { vec![zero] } else { columns.iter().map(String::as_str).collect() };
-        let mut x = self.apply("Concat", &columns, vec![Attribute { i: Some(1), ..attribute("axis", 2) }]);
+        let columns = if columns.is_empty() {
+            vec![zero]
+        } else {
+            columns.iter().map(String::as_str).collect()
+        };
+        let mut x = self.apply(
+            "Concat",
+            &columns,
+            vec![Attribute {
+                i: Some(1),
+                ..attribute("axis", 2)
+            }],
+        );
         for (layer, (inputs, weights)) in exported.network.network.layers().enumerate() {
             let units = weights.chunks(inputs + 1);
-            let matrix =
-                units.clone().flat_map(|unit| if inputs == 0 { &[0.0][..] } else { &unit[1..] }).copied().collect();
+            let matrix = units
+                .clone()
+                .flat_map(|unit| if inputs == 0 { &[0.0][..] } else { &unit[1..] })
+                .copied()
+                .collect();
             let (matrix, biases) = (
                 self.constant(&[units.len(), inputs.max(1)], matrix),
                 self.constant(&[units.len()], units.map(|unit| unit[0]).collect()),
             );
-            x = if layer > 0 { self.apply("Tanh", &[&x], Vec::new()) } else { x };
-            x = self.apply("Gemm", &[&x, &matrix, &biases], vec![Attribute { i: Some(1), ..attribute("transB", 2) }]);
+            x = if layer > 0 {
+                self.apply("Tanh", &[&x], Vec::new())
+            } else {
+                x
+            };
+            x = self.apply(
+                "Gemm",
+                &[&x, &matrix, &biases],
+                vec![Attribute {
+                    i: Some(1),
+                    ..attribute("transB", 2)
+                }],
+            );
         }
         let steps = [
             ("Mul", Some(scaling.output.half)),
@@ -253,24 +328,37 @@ impl Graph {
         let held = steps
             .into_iter()
             .filter_map(|(op_type, number)| Some((op_type, number?)))
-            .fold(x, |x, (op_type, number)| self.with_number(op_type, &x, number));
+            .fold(x, |x, (op_type, number)| {
+                self.with_number(op_type, &x, number)
+            });
         self.apply("Add", &[&held, zero], Vec::new());
-        self.node.last_mut().expect("a node was just added").output.clone_from(&exported.quantity.name);
+        self.node
+            .last_mut()
+            .expect("a node was just added")
+            .output
+            .clone_from(&exported.quantity.name);
         self.output.push(port(&exported.quantity.name, DOUBLE));
     }
 }
 
 pub(super) fn write(data: &Dataset, responses: &[Exported]) -> Vec<u8> {
-    let mut graph = Graph { name: "filmfit".to_owned(), ..Graph::default() };
+    let mut graph = Graph {
+        name: "filmfit".to_owned(),
+        ..Graph::default()
+    };
     let values = graph.factors(data);
     let zero_of = |(factor, value): (usize, &String)| {
         let zero = graph.with_number("Mul", value, 0.0);
         graph.unless_control(data, &values, factor, zero, 0.0)
     };
     let zeros = values.iter().enumerate().map(zero_of).collect_vec();
-    let zero =
-        zeros.into_iter().reduce(|a, b| graph.apply("Add", &[&a, &b], Vec::new())).expect("a model has a factor");
-    responses.iter().for_each(|exported| graph.response(data, &values, &zero, exported));
+    let zero = zeros
+        .into_iter()
+        .reduce(|a, b| graph.apply("Add", &[&a, &b], Vec::new()))
+        .expect("a model has a factor");
+    responses
+        .iter()
+        .for_each(|exported| graph.response(data, &values, &zero, exported));
     let file = File {
         ir_version: 8,
         producer_name: "filmfit".to_owned(),
@@ -278,7 +366,10 @@ pub(super) fn write(data: &Dataset, responses: &[Exported]) -> Vec<u8> {
         doc_string: responses.iter().map(Exported::statement).join("\n"),
         graph: Some(graph),
         opset_import: [("", 13), ("ai.onnx.ml", 2)]
-            .map(|(domain, version)| OperatorSet { domain: domain.to_owned(), version })
+            .map(|(domain, version)| OperatorSet {
+                domain: domain.to_owned(),
+                version,
+            })
             .to_vec(),
     };
     file.encode_to_vec()

@@ -29,20 +29,31 @@ struct File<'a> {
 impl Model {
     /// The model file's bytes.
     pub fn to_json(&self) -> Vec<u8> {
-        let heading = Heading { format: FORMAT.to_owned(), format_version: FORMAT_VERSION };
-        serde_json::to_vec(&File { heading, model: self }).expect("a model has only text keys")
+        let heading = Heading {
+            format: FORMAT.to_owned(),
+            format_version: FORMAT_VERSION,
+        };
+        serde_json::to_vec(&File {
+            heading,
+            model: self,
+        })
+        .expect("a model has only text keys")
     }
 
     /// Reads a model file's bytes. `name` is for messages.
     pub fn from_json(name: &str, bytes: &[u8]) -> Result<Self> {
-        let damaged = |cause: &dyn std::fmt::Display| input!("{name} is a damaged model file: {cause}");
+        let damaged =
+            |cause: &dyn std::fmt::Display| input!("{name} is a damaged model file: {cause}");
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         require!(
             bytes.trim_ascii_start().starts_with(b"{"),
             "{name} is not a filmfit model file; `filmfit fit` makes one from a table"
         );
         let heading: Heading = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
-        require!(heading.format == FORMAT, "{name} is not a filmfit model file; `filmfit fit` makes one from a table");
+        require!(
+            heading.format == FORMAT,
+            "{name} is not a filmfit model file; `filmfit fit` makes one from a table"
+        );
         require!(
             heading.format_version == FORMAT_VERSION,
             "{name} has format version {}, and filmfit {} reads version {FORMAT_VERSION}; use a newer filmfit",
@@ -50,12 +61,17 @@ impl Model {
             crate::VERSION
         );
         let model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
-        model.fault().map_or(Ok(model), |fault| Err(damaged(&fault)))
+        model
+            .fault()
+            .map_or(Ok(model), |fault| Err(damaged(&fault)))
     }
 
     /// Opens a model file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_json(&path.as_ref().display().to_string(), &files::read(path.as_ref())?)
+        Self::from_json(
+            &path.as_ref().display().to_string(),
+            &files::read(path.as_ref())?,
+        )
     }
 
     /// Saves the model file whole or not at all.
@@ -71,12 +87,20 @@ impl Model {
                 .iter()
                 .flat_map(|validation| &validation.models)
                 .all(|model| model.held_out.rmse.is_none_or(|rmse| rmse >= 0.0));
-            learned.fits(&self.data.sample(at)) && findings.recipes <= self.data.rows.len() && is_error
+            learned.fits(&self.data.sample(at))
+                && findings.recipes <= self.data.rows.len()
+                && is_error
         };
         self.data.fault().or_else(|| {
             let is_paired = self.learned.len() == responses && self.findings.len() == responses;
-            (!(is_paired && self.learned.iter().zip(&self.findings).enumerate().all(is_whole)))
-                .then_some("a model's shape does not match its weights or its factors")
+            (!(is_paired
+                && self
+                    .learned
+                    .iter()
+                    .zip(&self.findings)
+                    .enumerate()
+                    .all(is_whole)))
+            .then_some("a model's shape does not match its weights or its factors")
         })
     }
 }

@@ -31,7 +31,12 @@ pub struct FitSettings {
 
 impl Default for FitSettings {
     fn default() -> Self {
-        Self { model: Kind::default(), validate: true, compare_all: false, seed: crate::DEFAULT_SEED }
+        Self {
+            model: Kind::default(),
+            validate: true,
+            compare_all: false,
+            seed: crate::DEFAULT_SEED,
+        }
     }
 }
 
@@ -97,10 +102,18 @@ impl Model {
         let response = |findings: &Findings| {
             let mut all = serde_json::json!(findings);
             let fields = all.as_object_mut().expect("findings are an object");
-            let validation = fields.shift_remove("validation").filter(|validation| !validation.is_null());
-            let validation = validation.unwrap_or_else(|| serde_json::json!({ "verdict": null, "models": [] }));
-            fields
-                .extend(validation.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
+            let validation = fields
+                .shift_remove("validation")
+                .filter(|validation| !validation.is_null());
+            let validation =
+                validation.unwrap_or_else(|| serde_json::json!({ "verdict": null, "models": [] }));
+            fields.extend(
+                validation
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .map(|(key, value)| (key.clone(), value.clone())),
+            );
             all
         };
         let responses: Vec<_> = self.findings.iter().map(response).collect();

@@ -56,12 +56,16 @@ impl Predictions {
     pub fn checks(&self) -> Vec<Check> {
         let check = |response: &Predicted| {
             let measured = response.measured.as_ref()?;
-            let rows = (0..measured.len()).filter(|&row| !measured[row].is_nan() && !response.value[row].is_nan());
+            let rows = (0..measured.len())
+                .filter(|&row| !measured[row].is_nan() && !response.value[row].is_nan());
             let inside = rows
                 .clone()
                 .filter(|&row| (response.lower[row]..=response.upper[row]).contains(&measured[row]))
                 .count();
-            let inside = rows.clone().any(|row| !response.lower[row].is_nan()).then_some(inside);
+            let inside = rows
+                .clone()
+                .any(|row| !response.lower[row].is_nan())
+                .then_some(inside);
             Some(Check {
                 quantity: response.quantity.clone(),
                 rows: rows.count(),
@@ -69,17 +73,31 @@ impl Predictions {
                 inside,
             })
         };
-        self.responses.iter().filter_map(check).filter(|check| check.rows > 0).collect()
+        self.responses
+            .iter()
+            .filter_map(check)
+            .filter(|check| check.rows > 0)
+            .collect()
     }
 
     /// The factors, then each response with its interval, then the flags.
     pub fn to_frame(&self) -> Frame {
         let mut frame = Frame::default();
         for (at, factor) in self.factors.iter().enumerate() {
-            frame.columns.push((factor.quantity.label(), factor.column(self.recipes.column(at))));
+            frame.columns.push((
+                factor.quantity.label(),
+                factor.column(self.recipes.column(at)),
+            ));
         }
-        for Predicted { quantity, measured, .. } in &self.responses {
-            frame.columns.extend(measured.clone().map(|measured| (quantity.label(), Values::Numbers(measured))));
+        for Predicted {
+            quantity, measured, ..
+        } in &self.responses
+        {
+            frame.columns.extend(
+                measured
+                    .clone()
+                    .map(|measured| (quantity.label(), Values::Numbers(measured))),
+            );
         }
         self.add_to(&mut frame);
         frame
@@ -94,12 +112,24 @@ impl Predictions {
 
     /// Adds the columns of the responses and the flags.
     pub(crate) fn add_to(&self, frame: &mut Frame) {
-        for Predicted { quantity, value, lower, upper, .. } in &self.responses {
+        for Predicted {
+            quantity,
+            value,
+            lower,
+            upper,
+            ..
+        } in &self.responses
+        {
             for (word, values) in [("predicted", value), ("lower", lower), ("upper", upper)] {
                 frame.numbers(quantity.qualified(word), values.iter().copied());
             }
         }
-        frame.texts("extrapolation", self.extrapolation.iter().map(|flag| flag.clone().unwrap_or_default()));
+        frame.texts(
+            "extrapolation",
+            self.extrapolation
+                .iter()
+                .map(|flag| flag.clone().unwrap_or_default()),
+        );
     }
 
     /// One recipe with its predictions, and the fields of `more`.
@@ -135,19 +165,38 @@ impl Predictions {
             responses: R,
             extrapolation: &'a Option<String>,
         }
-        let factors = self.factors.iter().zip(self.recipes.get(row)).map(|(factor, &value)| {
-            let label = factor
-                .levels
-                .as_ref()
-                .filter(|_| !value.is_nan())
-                .map(|levels| Setting::Label(&levels[value as usize]));
-            (&factor.quantity.name, label.unwrap_or(Setting::Number(value)))
-        });
+        let factors = self
+            .factors
+            .iter()
+            .zip(self.recipes.get(row))
+            .map(|(factor, &value)| {
+                let label = factor
+                    .levels
+                    .as_ref()
+                    .filter(|_| !value.is_nan())
+                    .map(|levels| Setting::Label(&levels[value as usize]));
+                (
+                    &factor.quantity.name,
+                    label.unwrap_or(Setting::Number(value)),
+                )
+            });
         let responses = self.responses.iter().map(move |r| {
             let measured = r.measured.as_ref().map(|measured| measured[row]);
-            (&r.quantity.name, Estimate { value: r.value[row], lower: r.lower[row], upper: r.upper[row], measured })
+            (
+                &r.quantity.name,
+                Estimate {
+                    value: r.value[row],
+                    lower: r.lower[row],
+                    upper: r.upper[row],
+                    measured,
+                },
+            )
         });
-        Point { factors: Entries(factors), responses: Entries(responses), extrapolation: &self.extrapolation[row] }
+        Point {
+            factors: Entries(factors),
+            responses: Entries(responses),
+            extrapolation: &self.extrapolation[row],
+        }
     }
 }
 
@@ -160,6 +209,11 @@ impl Serialize for Predictions {
             scores: Vec<Check>,
         }
         let predictions = Items((0..self.recipes.len()).map(|row| self.point(row)));
-        Document { level: self.level, predictions, scores: self.checks() }.serialize(to)
+        Document {
+            level: self.level,
+            predictions,
+            scores: self.checks(),
+        }
+        .serialize(to)
     }
 }

@@ -22,8 +22,14 @@ pub(crate) struct Reach {
 
 impl Reach {
     pub fn new(sample: &Sample) -> Self {
-        let distinct = sample
-            .subset(&sample.replicates().iter().filter_map(|runs| runs.iter().min().copied()).sorted().collect_vec());
+        let distinct = sample.subset(
+            &sample
+                .replicates()
+                .iter()
+                .filter_map(|runs| runs.iter().min().copied())
+                .sorted()
+                .collect_vec(),
+        );
         let ranges = sample.ranges();
         let weight = |(&range, &categorical): (&(f64, f64), &bool)| match () {
             () if categorical => f64::INFINITY,
@@ -65,7 +71,9 @@ impl Reach {
             gap if gap.is_infinite() => 1.0,
             gap => gap * gap,
         };
-        self.recipes.iter().map(move |run| itertools::izip!(recipe, run, &self.weights).map(part).sum())
+        self.recipes
+            .iter()
+            .map(move |run| itertools::izip!(recipe, run, &self.weights).map(part).sum())
     }
 
     /// Why the recipe is an extrapolation, with the nearest run.
@@ -79,12 +87,23 @@ impl Reach {
                 value < low - slack || value > high + slack
             }
         };
-        let reason = match (0..recipe.len()).find(outside).map(|at| (&data.factors[at], recipe[at], self.ranges[at])) {
+        let reason = match (0..recipe.len())
+            .find(outside)
+            .map(|at| (&data.factors[at], recipe[at], self.ranges[at]))
+        {
             Some((factor, value, _)) if factor.levels.is_some() => {
-                format!("{} {} has not been measured", factor.quantity.bare(), factor.show(value))
+                format!(
+                    "{} {} has not been measured",
+                    factor.quantity.bare(),
+                    factor.show(value)
+                )
             }
             Some((factor, value, (low, high))) => {
-                let measured = if low < high { format!("{} to {}", plain(low), plain(high)) } else { plain(low) };
+                let measured = if low < high {
+                    format!("{} to {}", plain(low), plain(high))
+                } else {
+                    plain(low)
+                };
                 format!(
                     "{} {} is outside the measured {}",
                     factor.quantity.bare(),
@@ -92,10 +111,18 @@ impl Reach {
                     factor.quantity.amount(measured)
                 )
             }
-            None if self.distances(recipe).any(|distance| distance <= self.far * self.far) => return None,
+            None if self
+                .distances(recipe)
+                .any(|distance| distance <= self.far * self.far) =>
+            {
+                return None;
+            }
             None => "inside the measured ranges, but far from every run".to_owned(),
         };
         let nearest = self.distances(recipe).position_min_by(f64::total_cmp)?;
-        Some(format!("{reason}; the nearest run is row {}", data.rows[self.runs[nearest]]))
+        Some(format!(
+            "{reason}; the nearest run is row {}",
+            data.rows[self.runs[nearest]]
+        ))
     }
 }

@@ -14,17 +14,39 @@ use rayon::prelude::*;
 const FEWEST_RUNS: usize = 3;
 
 /// Fits one model to each chosen response and, unless told not to, validates it beside the other kinds.
-pub fn fit(table: &Table, selection: &Selection, settings: &FitSettings, progress: &dyn Progress) -> Result<Model> {
+pub fn fit(
+    table: &Table,
+    selection: &Selection,
+    settings: &FitSettings,
+    progress: &dyn Progress,
+) -> Result<Model> {
     let data = Dataset::new(table, selection)?;
     require!(!data.responses.is_empty(), "name at least one response");
-    require!(settings.model != Kind::Mean, "the mean is only for comparison; choose another kind of model");
+    require!(
+        settings.model != Kind::Mean,
+        "the mean is only for comparison; choose another kind of model"
+    );
     fit_all(data, settings, None, progress)
 }
 
 impl Model {
     /// The default kind, not validated, with the factors scaled over `ranges` and not only over the runs.
-    pub(crate) fn over(data: Dataset, ranges: &[(f64, f64)], seed: u64, progress: &dyn Progress) -> Result<Self> {
-        fit_all(data, &FitSettings { validate: false, seed, ..FitSettings::default() }, Some(ranges), progress)
+    pub(crate) fn over(
+        data: Dataset,
+        ranges: &[(f64, f64)],
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        fit_all(
+            data,
+            &FitSettings {
+                validate: false,
+                seed,
+                ..FitSettings::default()
+            },
+            Some(ranges),
+            progress,
+        )
     }
 }
 
@@ -34,10 +56,22 @@ fn fit_all(
     ranges: Option<&[(f64, f64)]>,
     progress: &dyn Progress,
 ) -> Result<Model> {
-    let plans: Vec<Plan> =
-        (0..data.responses.len()).map(|response| Plan::new(&data, response, settings, ranges)).try_collect()?;
-    let meter = Meter::new(progress, "Fitting", plans.iter().flat_map(Plan::tasks).map(|(kind, _)| cost(kind)).sum());
-    let (learned, findings) = plans.iter().map(|plan| plan.run(&meter)).process_results(|all| all.unzip())?;
+    let plans: Vec<Plan> = (0..data.responses.len())
+        .map(|response| Plan::new(&data, response, settings, ranges))
+        .try_collect()?;
+    let meter = Meter::new(
+        progress,
+        "Fitting",
+        plans
+            .iter()
+            .flat_map(Plan::tasks)
+            .map(|(kind, _)| cost(kind))
+            .sum(),
+    );
+    let (learned, findings) = plans
+        .iter()
+        .map(|plan| plan.run(&meter))
+        .process_results(|all| all.unzip())?;
     Ok(Model {
         product_version: crate::VERSION.to_owned(),
         settings: settings.clone(),
@@ -50,7 +84,11 @@ fn fit_all(
 
 /// Rough shares of the time, for the estimate of what is left.
 fn cost(kind: Kind) -> usize {
-    if matches!(kind, Kind::Linear | Kind::Mean) { 10 } else { 1000 }
+    if matches!(kind, Kind::Linear | Kind::Mean) {
+        10
+    } else {
+        1000
+    }
 }
 
 /// The work for one response.
@@ -81,7 +119,10 @@ impl<'a> Plan<'a> {
         settings: &'a FitSettings,
         ranges: Option<&'a [(f64, f64)]>,
     ) -> Result<Self> {
-        let (sample, name) = (data.sample(response), &data.responses[response].quantity.name);
+        let (sample, name) = (
+            data.sample(response),
+            &data.responses[response].quantity.name,
+        );
         require!(
             sample.len() >= FEWEST_RUNS,
             "{name} was measured in {}, and a model needs at least {FEWEST_RUNS}",
@@ -90,20 +131,46 @@ impl<'a> Plan<'a> {
         let replicates = sample.replicates();
         let compares_all = settings.compare_all || replicates.len() <= MANY_RECIPES;
         let is_tried = |&kind: &Kind| {
-            kind == settings.model || (settings.validate && (compares_all || matches!(kind, Kind::Linear | Kind::Mean)))
+            kind == settings.model
+                || (settings.validate
+                    && (compares_all || matches!(kind, Kind::Linear | Kind::Mean)))
         };
-        let kinds = Kind::ALL.into_iter().chain([Kind::Mean]).filter(is_tried).collect();
-        let validation = settings.validate.then(|| Folds::new(&sample, settings.seed)).map(|folds| {
-            let sweeps = Sweeps::new(data, &sample, &folds.apart);
-            (folds, sweeps)
-        });
-        Ok(Self { data, response, settings, ranges, sample, replicates, kinds, validation })
+        let kinds = Kind::ALL
+            .into_iter()
+            .chain([Kind::Mean])
+            .filter(is_tried)
+            .collect();
+        let validation = settings
+            .validate
+            .then(|| Folds::new(&sample, settings.seed))
+            .map(|folds| {
+                let sweeps = Sweeps::new(data, &sample, &folds.apart);
+                (folds, sweeps)
+            });
+        Ok(Self {
+            data,
+            response,
+            settings,
+            ranges,
+            sample,
+            replicates,
+            kinds,
+            validation,
+        })
     }
 
     /// Each kind on all runs, and then without each fold.
     fn tasks(&self) -> Vec<(Kind, &[usize])> {
-        let folds = self.validation.iter().flat_map(|(folds, _)| &folds.held_out).map(Vec::as_slice);
-        iproduct!(self.kinds.iter().copied(), [&[][..]].into_iter().chain(folds)).collect()
+        let folds = self
+            .validation
+            .iter()
+            .flat_map(|(folds, _)| &folds.held_out)
+            .map(Vec::as_slice);
+        iproduct!(
+            self.kinds.iter().copied(),
+            [&[][..]].into_iter().chain(folds)
+        )
+        .collect()
     }
 
     fn fit(&self, kind: Kind, held_out: &[usize], meter: &Meter) -> Result<Fitted> {
@@ -122,13 +189,20 @@ impl<'a> Plan<'a> {
                 fitted.swept = model.values(&sweeps.recipes);
             }
         }
-        Ok(Fitted { learned: (is_chosen && held_out.is_empty()).then_some(learned), ..fitted })
+        Ok(Fitted {
+            learned: (is_chosen && held_out.is_empty()).then_some(learned),
+            ..fitted
+        })
     }
 
     fn run(&self, meter: &Meter) -> Result<(Learned, Findings)> {
         let (tasks, chosen) = (self.tasks(), self.settings.model);
         // A thread that waits inside one fit starts another, so large fits go a few at a time to bound memory.
-        let at_once = if self.replicates.len() > 1000 { 1 } else { tasks.len() };
+        let at_once = if self.replicates.len() > 1000 {
+            1
+        } else {
+            tasks.len()
+        };
         let batch = |tasks: &[(Kind, &[usize])]| {
             tasks
                 .par_iter()
@@ -136,8 +210,15 @@ impl<'a> Plan<'a> {
                 .map(|&(kind, held_out)| self.fit(kind, held_out, meter))
                 .collect::<Result<Vec<_>>>()
         };
-        let mut fitted: Vec<Fitted> = tasks.chunks(at_once).map(batch).flatten_ok().try_collect()?;
-        let learned = fitted.iter_mut().find_map(|fitted| fitted.learned.take()).expect("the chosen kind was fitted");
+        let mut fitted: Vec<Fitted> = tasks
+            .chunks(at_once)
+            .map(batch)
+            .flatten_ok()
+            .try_collect()?;
+        let learned = fitted
+            .iter_mut()
+            .find_map(|fitted| fitted.learned.take())
+            .expect("the chosen kind was fitted");
         let mut findings = Findings {
             quantity: self.data.responses[self.response].quantity.clone(),
             rows: self.sample.len(),
@@ -148,13 +229,22 @@ impl<'a> Plan<'a> {
             effects: Vec::new(),
         };
         if let Some((folds, sweeps)) = &self.validation {
-            let by_kind = self.kinds.iter().zip(fitted.chunks(1 + folds.held_out.len()));
+            let by_kind = self
+                .kinds
+                .iter()
+                .zip(fitted.chunks(1 + folds.held_out.len()));
             let trials = by_kind.clone().map(|(&kind, fits)| Trial {
                 kind,
                 training: fits[0].training,
                 folds: fits.iter().flat_map(|fit| &fit.held_out).collect(),
             });
-            findings.validation = Some(Validation::new(self.data, &self.sample, folds, &trials.collect_vec(), chosen));
+            findings.validation = Some(Validation::new(
+                self.data,
+                &self.sample,
+                folds,
+                &trials.collect_vec(),
+                chosen,
+            ));
             let swept = by_kind
                 .filter(|(kind, _)| **kind == chosen)
                 .flat_map(|(_, fits)| fits)

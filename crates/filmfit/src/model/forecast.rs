@@ -35,7 +35,12 @@ impl Forecast {
                     variance: vec![part.variance[at]],
                     ..*part
                 };
-                Self::Mixture(Mixture { components: mixture.components.iter().map(one).collect() }, *scale)
+                Self::Mixture(
+                    Mixture {
+                        components: mixture.components.iter().map(one).collect(),
+                    },
+                    *scale,
+                )
             }
         }
     }
@@ -43,12 +48,16 @@ impl Forecast {
     /// The value that a new run stays under with the chance `share`, which is inside (0, 1). NaN without intervals.
     pub fn quantile(&self, share: f64) -> Vec<f64> {
         match self {
-            Self::Mixture(mixture, scale) => {
-                mixture.quantile(Normal::standard().inverse_cdf(share)).into_iter().map(|y| scale.undo(y)).collect()
-            }
+            Self::Mixture(mixture, scale) => mixture
+                .quantile(Normal::standard().inverse_cdf(share))
+                .into_iter()
+                .map(|y| scale.undo(y))
+                .collect(),
             Self::Values(values, _) if share == 0.5 => values.clone(),
             Self::Values(values, error) => {
-                let offset = error.map_or(f64::NAN, |error| error.rmse * student(error.recipes).inverse_cdf(share));
+                let offset = error.map_or(f64::NAN, |error| {
+                    error.rmse * student(error.recipes).inverse_cdf(share)
+                });
                 values.iter().map(|value| value + offset).collect()
             }
         }
@@ -80,16 +89,21 @@ impl Forecast {
     /// The chance that a new run lies between the limits, which may be infinite. NaN without intervals.
     pub fn chance_between(&self, lower: f64, upper: f64) -> Vec<f64> {
         match self {
-            Self::Mixture(mixture, scale) => mixture.chance_between(scale.apply(lower), scale.apply(upper)),
-            Self::Values(values, None) => vec![f64::NAN; values.len()],
-            Self::Values(values, Some(error)) if error.rmse == 0.0 => {
-                values.iter().map(|value| f64::from((lower..=upper).contains(value))).collect()
+            Self::Mixture(mixture, scale) => {
+                mixture.chance_between(scale.apply(lower), scale.apply(upper))
             }
+            Self::Values(values, None) => vec![f64::NAN; values.len()],
+            Self::Values(values, Some(error)) if error.rmse == 0.0 => values
+                .iter()
+                .map(|value| f64::from((lower..=upper).contains(value)))
+                .collect(),
             Self::Values(values, Some(error)) => {
                 let t = student(error.recipes);
                 values
                     .iter()
-                    .map(|value| t.cdf((upper - value) / error.rmse) - t.cdf((lower - value) / error.rmse))
+                    .map(|value| {
+                        t.cdf((upper - value) / error.rmse) - t.cdf((lower - value) / error.rmse)
+                    })
                     .collect()
             }
         }

@@ -42,7 +42,13 @@ pub enum Kind {
 
 impl Kind {
     /// The kinds that a user may choose.
-    pub const ALL: [Self; 5] = [Self::Gp, Self::Network, Self::Paper, Self::Svr, Self::Linear];
+    pub const ALL: [Self; 5] = [
+        Self::Gp,
+        Self::Network,
+        Self::Paper,
+        Self::Svr,
+        Self::Linear,
+    ];
 
     /// Its name in flags and JSON.
     pub fn name(self) -> &'static str {
@@ -62,8 +68,12 @@ impl std::str::FromStr for Kind {
 
     fn from_str(name: &str) -> Result<Self> {
         let known = Self::ALL.into_iter().find(|kind| kind.name() == name);
-        known
-            .ok_or_else(|| input!("there is no model \"{name}\"; the kinds are {}", listing(Self::ALL.map(Self::name))))
+        known.ok_or_else(|| {
+            input!(
+                "there is no model \"{name}\"; the kinds are {}",
+                listing(Self::ALL.map(Self::name))
+            )
+        })
     }
 }
 
@@ -94,22 +104,39 @@ impl Learned {
         let (ends, runs) = (range(sample.y.iter().copied()), sample.len());
         let ranges = ranges.map_or_else(|| sample.ranges(), <[_]>::to_vec);
         Ok(match kind {
-            _ if !varies(ends) => Self::Constant { value: ends.0, error: HeldOutError { rmse: 0.0, recipes: runs } },
+            _ if !varies(ends) => Self::Constant {
+                value: ends.0,
+                error: HeldOutError {
+                    rmse: 0.0,
+                    recipes: runs,
+                },
+            },
             Kind::Gp if ranges.iter().copied().any(varies) => {
                 Self::Process(Process::fit(sample, &ranges, seed, progress)?)
             }
             Kind::Gp | Kind::Mean => {
                 let rmse = deviation(&sample.y) * ((runs + 1) as f64 / (runs - 1) as f64).sqrt();
-                Self::Constant { value: mean(&sample.y), error: HeldOutError { rmse, recipes: runs - 1 } }
+                Self::Constant {
+                    value: mean(&sample.y),
+                    error: HeldOutError {
+                        rmse,
+                        recipes: runs - 1,
+                    },
+                }
             }
             Kind::Network => Self::Ensemble(Ensemble::fit(sample, seed, progress)?),
             Kind::Paper => {
                 let (scaling, problem) = Scaling::learn(sample, Categories::Codes);
-                let settings = SearchSettings { depths: 3..=3, ..SearchSettings::default() };
+                let settings = SearchSettings {
+                    depths: 3..=3,
+                    ..SearchSettings::default()
+                };
                 let meter = Meter::new(progress, "Training networks", search::SEARCH_PARTS);
                 Self::Network(ScaledNetwork {
                     scaling,
-                    network: search::search(&[problem], &settings, seed, &meter)?[0].network(3).clone(),
+                    network: search::search(&[problem], &settings, seed, &meter)?[0]
+                        .network(3)
+                        .clone(),
                 })
             }
             Kind::Svr => Self::Svr(Svr::tuned(sample, seed, progress)?),
@@ -143,7 +170,10 @@ impl Learned {
             Self::Svr(svr) => Engine::Svr(svr.clone(), error),
             Self::Constant { value, error } => Engine::Constant(*value, *error),
         };
-        Ok(Forecaster { engine, limits: sample.limits() })
+        Ok(Forecaster {
+            engine,
+            limits: sample.limits(),
+        })
     }
 }
 
@@ -174,7 +204,9 @@ impl Forecaster {
             Engine::Ensemble(ensemble) => ensemble.forecast(recipes),
             Engine::Network(network, error) => Forecast::Values(network.predict(recipes), *error),
             Engine::Svr(svr, error) => Forecast::Values(svr.predict(recipes), *error),
-            Engine::Constant(value, error) => Forecast::Values(vec![*value; recipes.len()], Some(*error)),
+            Engine::Constant(value, error) => {
+                Forecast::Values(vec![*value; recipes.len()], Some(*error))
+            }
         }
     }
 
@@ -185,7 +217,11 @@ impl Forecaster {
             shares.map(|share| forecast.quantile(share))
         });
         std::array::from_fn(|at| {
-            parts.iter().flat_map(|part| &part[at]).map(|&value| self.limits.hold(value)).collect()
+            parts
+                .iter()
+                .flat_map(|part| &part[at])
+                .map(|&value| self.limits.hold(value))
+                .collect()
         })
     }
 

@@ -49,8 +49,21 @@ pub struct SearchSettings {
 
 impl Default for SearchSettings {
     fn default() -> Self {
-        let network::Settings { epochs, loss_goal, patience, .. } = network::Settings::default();
-        Self { depths: 1..=MAX_DEPTH, widths: None, width_rule: None, restarts: 1, epochs, loss_goal, patience }
+        let network::Settings {
+            epochs,
+            loss_goal,
+            patience,
+            ..
+        } = network::Settings::default();
+        Self {
+            depths: 1..=MAX_DEPTH,
+            widths: None,
+            width_rule: None,
+            restarts: 1,
+            epochs,
+            loss_goal,
+            patience,
+        }
     }
 }
 
@@ -59,13 +72,24 @@ impl SearchSettings {
         let within = |range: &RangeInclusive<usize>, most: usize| {
             !range.is_empty() && *range.start() >= 1 && *range.end() <= most
         };
-        require!(within(&self.depths, MAX_DEPTH), "--depths must lie within 1..{MAX_DEPTH}");
         require!(
-            self.widths.as_ref().is_none_or(|widths| within(widths, MOST_UNITS)),
+            within(&self.depths, MAX_DEPTH),
+            "--depths must lie within 1..{MAX_DEPTH}"
+        );
+        require!(
+            self.widths
+                .as_ref()
+                .is_none_or(|widths| within(widths, MOST_UNITS)),
             "--widths must lie within 1..{MOST_UNITS}"
         );
-        require!(self.restarts >= 1 && self.epochs >= 1, "--restarts and --epochs must be at least 1");
-        require!(self.loss_goal >= 0.0, "--loss-goal must be a mean squared error, which is not negative");
+        require!(
+            self.restarts >= 1 && self.epochs >= 1,
+            "--restarts and --epochs must be at least 1"
+        );
+        require!(
+            self.loss_goal >= 0.0,
+            "--loss-goal must be a mean squared error, which is not negative"
+        );
         require!(
             self.most_fits() <= MOST_FITS,
             "this search may train {} networks, and the limit is {MOST_FITS}",
@@ -77,13 +101,24 @@ impl SearchSettings {
     /// An upper limit on the networks of one search.
     pub(crate) fn most_fits(&self) -> usize {
         let widest = width_formula(crate::limits::FACTORS).end().to_owned();
-        let count = |depth: usize| self.shapes(depth, widest).count().max(self.shapes(depth, 5).count());
-        self.depths.clone().map(count).sum::<usize>().saturating_mul(self.restarts)
+        let count = |depth: usize| {
+            self.shapes(depth, widest)
+                .count()
+                .max(self.shapes(depth, 5).count())
+        };
+        self.depths
+            .clone()
+            .map(count)
+            .sum::<usize>()
+            .saturating_mul(self.restarts)
     }
 
     /// The hidden widths to try at a depth, given the best single width.
     fn shapes(&self, depth: usize, single: usize) -> impl Iterator<Item = Vec<usize>> {
-        let by_total = self.widths.is_none() && self.width_rule.map_or(single > 5, |rule| rule == WidthRule::Total);
+        let by_total = self.widths.is_none()
+            && self
+                .width_rule
+                .map_or(single > 5, |rule| rule == WidthRule::Total);
         let widths = self.widths.clone().unwrap_or(1..=single);
         let all = std::iter::repeat_n(widths, depth).multi_cartesian_product();
         all.filter(move |widths| !by_total || widths.iter().sum::<usize>() == single.max(depth))
@@ -117,26 +152,46 @@ pub(crate) struct Found {
 
 impl Found {
     pub fn network(&self, depth: usize) -> &Network {
-        &self.best[depth - 1].as_ref().expect("every searched depth has a shape").1
+        &self.best[depth - 1]
+            .as_ref()
+            .expect("every searched depth has a shape")
+            .1
     }
 }
 
 /// Searches every problem; their networks share the lanes. Each adds [`SEARCH_PARTS`] to `meter`.
-pub(crate) fn search(problems: &[Problem], settings: &SearchSettings, seed: u64, meter: &Meter) -> Result<Vec<Found>> {
-    let found = problems.iter().map(|_| Mutex::new(Found::default())).collect_vec();
+pub(crate) fn search(
+    problems: &[Problem],
+    settings: &SearchSettings,
+    seed: u64,
+    meter: &Meter,
+) -> Result<Vec<Found>> {
+    let found = problems
+        .iter()
+        .map(|_| Mutex::new(Found::default()))
+        .collect_vec();
     let inputs = |problem: &Problem| problem.x.len() / problem.y.len();
     let round = |parts: usize, shapes: Vec<Vec<Vec<usize>>>| {
         let (mut jobs, mut owners) = (Vec::new(), Vec::new());
         for (at, (problem, shapes)) in problems.iter().zip(&shapes).enumerate() {
             for (widths, restart) in shapes.iter().cartesian_product(0..settings.restarts) {
                 let start = Start::Seed(derive_seed(seed, widths.iter().copied().chain([restart])));
-                jobs.push(Job { problem, shape: Shape::new(inputs(problem), widths), start, penalty: 0.0 });
+                jobs.push(Job {
+                    problem,
+                    shape: Shape::new(inputs(problem), widths),
+                    start,
+                    penalty: 0.0,
+                });
                 owners.push(at);
             }
         }
         let finished = |job: usize, trained: network::Trained| {
             let (reached, shape) = (trained.stop == Stop::Goal, trained.network.shape);
-            let rank = if reached { (0.0, shape.weights(), job) } else { (trained.mae.min(f64::MAX), usize::MAX, job) };
+            let rank = if reached {
+                (0.0, shape.weights(), job)
+            } else {
+                (trained.mae.min(f64::MAX), usize::MAX, job)
+            };
             let mut found = found[owners[job]].lock().expect("no trainer panics");
             found.counts.fits += 1;
             found.counts.reached_goal += usize::from(reached);
@@ -146,10 +201,23 @@ pub(crate) fn search(problems: &[Problem], settings: &SearchSettings, seed: u64,
             }
             meter.add(parts * problems.len() / jobs.len());
         };
-        let SearchSettings { epochs, loss_goal, patience, .. } = *settings;
-        network::train(&jobs, &network::Settings { epochs, loss_goal, patience, form: None }, &finished, &|| {
-            meter.cancelled()
-        });
+        let SearchSettings {
+            epochs,
+            loss_goal,
+            patience,
+            ..
+        } = *settings;
+        network::train(
+            &jobs,
+            &network::Settings {
+                epochs,
+                loss_goal,
+                patience,
+                form: None,
+            },
+            &finished,
+            &|| meter.cancelled(),
+        );
         meter.check()
     };
     let by_formula = settings.widths.is_none();
@@ -157,17 +225,41 @@ pub(crate) fn search(problems: &[Problem], settings: &SearchSettings, seed: u64,
     if by_formula {
         round(
             first_parts,
-            problems.iter().map(|problem| width_formula(inputs(problem)).map(|width| vec![width]).collect()).collect(),
+            problems
+                .iter()
+                .map(|problem| {
+                    width_formula(inputs(problem))
+                        .map(|width| vec![width])
+                        .collect()
+                })
+                .collect(),
         )?;
     }
     let deeper = found.iter().map(|found| {
-        let single =
-            if by_formula { found.lock().expect("no trainer panics").network(1).shape.hidden().sum() } else { 0 };
-        let depths = settings.depths.clone().filter(|&depth| depth > 1 || !by_formula);
-        depths.flat_map(|depth| settings.shapes(depth, single)).collect()
+        let single = if by_formula {
+            found
+                .lock()
+                .expect("no trainer panics")
+                .network(1)
+                .shape
+                .hidden()
+                .sum()
+        } else {
+            0
+        };
+        let depths = settings
+            .depths
+            .clone()
+            .filter(|&depth| depth > 1 || !by_formula);
+        depths
+            .flat_map(|depth| settings.shapes(depth, single))
+            .collect()
     });
     round(SEARCH_PARTS - first_parts, deeper.collect())?;
-    Ok(found.into_iter().map(|found| found.into_inner().expect("no trainer panics")).collect())
+    Ok(found
+        .into_iter()
+        .map(|found| found.into_inner().expect("no trainer panics"))
+        .collect())
 }
 
 #[cfg(test)]
@@ -177,7 +269,12 @@ mod tests {
     #[test]
     fn shapes_follow_the_papers_rules() {
         let shapes = |width_rule, depth, single| {
-            SearchSettings { width_rule, ..Default::default() }.shapes(depth, single).collect_vec()
+            SearchSettings {
+                width_rule,
+                ..Default::default()
+            }
+            .shapes(depth, single)
+            .collect_vec()
         };
         assert_eq!(width_formula(2), 3..=12);
         assert_eq!(shapes(None, 2, 6), [[1, 5], [2, 4], [3, 3], [4, 2], [5, 1]]);

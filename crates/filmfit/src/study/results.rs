@@ -106,14 +106,26 @@ impl ResponseStudy {
         let held_out = splits.held_out[..splits.reported].concat();
         let is_folds = settings.validation == HoldOut::LeaveOneOut;
         let result = |model: usize| {
-            let outcomes = reported.iter().map(|trial| &trial.outcomes[model]).collect_vec();
-            let (mut predicted, mut validation) = (outcomes[0].predicted.clone(), outcomes[0].validation);
+            let outcomes = reported
+                .iter()
+                .map(|trial| &trial.outcomes[model])
+                .collect_vec();
+            let (mut predicted, mut validation) =
+                (outcomes[0].predicted.clone(), outcomes[0].validation);
             if is_folds {
                 predicted = vec![f64::NAN; sample.len()];
-                held_out.iter().zip(&outcomes).for_each(|(&at, outcome)| predicted[at] = outcome.predicted[0]);
+                held_out
+                    .iter()
+                    .zip(&outcomes)
+                    .for_each(|(&at, outcome)| predicted[at] = outcome.predicted[0]);
                 validation = Scores::new(&sample.y, &predicted);
             }
-            let training = Scores::mean(&outcomes.iter().map(|outcome| outcome.training).collect_vec());
+            let training = Scores::mean(
+                &outcomes
+                    .iter()
+                    .map(|outcome| outcome.training)
+                    .collect_vec(),
+            );
             ModelResult {
                 training,
                 validation,
@@ -122,7 +134,10 @@ impl ResponseStudy {
             }
         };
         let usual_widths = |model: usize| {
-            let counts = reported.iter().map(|trial| &trial.outcomes[model].widths).counts();
+            let counts = reported
+                .iter()
+                .map(|trial| &trial.outcomes[model].widths)
+                .counts();
             counts
                 .into_iter()
                 .max_by_key(|&(widths, count)| (count, std::cmp::Reverse(widths)))
@@ -130,10 +145,21 @@ impl ResponseStudy {
         };
         let depths = settings.search.depths.clone().count();
         let is_held_out = |at: &usize| held_out.binary_search(at).is_ok();
-        let is_trained_on = |set: &&Vec<usize>| if is_folds { set.len() > 1 } else { !set.iter().all(is_held_out) };
+        let is_trained_on = |set: &&Vec<usize>| {
+            if is_folds {
+                set.len() > 1
+            } else {
+                !set.iter().all(is_held_out)
+            }
+        };
         let run = |(at, &run): (usize, &usize)| {
             let error = Some(response.errors[run]).filter(|error| !error.is_nan());
-            StudyRun { row: data.rows[run], measured: sample.y[at], error, held_out: is_held_out(&at) }
+            StudyRun {
+                row: data.rows[run],
+                measured: sample.y[at],
+                error,
+                held_out: is_held_out(&at),
+            }
         };
         Self {
             quantity: response.quantity.clone(),
@@ -142,7 +168,10 @@ impl ResponseStudy {
                 reached_goal: reported.iter().map(|trial| trial.counts.reached_goal).sum(),
             },
             depths: (0..depths)
-                .map(|model| DepthResult { widths: usual_widths(model).unwrap_or_default(), result: result(model) })
+                .map(|model| DepthResult {
+                    widths: usual_widths(model).unwrap_or_default(),
+                    result: result(model),
+                })
                 .collect(),
             linear: result(depths),
             svr: result(depths + 1),
@@ -160,22 +189,36 @@ impl ResponseStudy {
 
     /// The paper's choice, three hidden layers, or the nearest depth that was studied.
     pub fn featured(&self) -> &DepthResult {
-        self.depths.iter().min_by_key(|depth| depth.widths.len().abs_diff(3)).expect("a study has a depth")
+        self.depths
+            .iter()
+            .min_by_key(|depth| depth.widths.len().abs_diff(3))
+            .expect("a study has a depth")
     }
 }
 
 impl Spread {
     fn new(trials: &[Trial], model: usize) -> Self {
-        let splits = trials.iter().map(|trial| trial.outcomes[model].validation).collect_vec();
-        let percentiles =
-            |values: Vec<f64>| (!values.is_empty()).then(|| [0.1, 0.5, 0.9].map(|share| quantile(&values, share)));
+        let splits = trials
+            .iter()
+            .map(|trial| trial.outcomes[model].validation)
+            .collect_vec();
+        let percentiles = |values: Vec<f64>| {
+            (!values.is_empty()).then(|| [0.1, 0.5, 0.9].map(|share| quantile(&values, share)))
+        };
         let winner = |trial: &Trial| {
-            trial.outcomes.iter().map(|o| o.validation.rmse.unwrap_or(f64::MAX)).position_min_by(f64::total_cmp)
+            trial
+                .outcomes
+                .iter()
+                .map(|o| o.validation.rmse.unwrap_or(f64::MAX))
+                .position_min_by(f64::total_cmp)
         };
         Self {
             r2: percentiles(splits.iter().filter_map(|scores| scores.r2).collect()),
             rmse: percentiles(splits.iter().filter_map(|scores| scores.rmse).collect()),
-            wins: trials.iter().filter(|trial| winner(trial) == Some(model)).count(),
+            wins: trials
+                .iter()
+                .filter(|trial| winner(trial) == Some(model))
+                .count(),
             splits,
         }
     }

@@ -38,20 +38,38 @@ pub(super) struct Acquisition<'a> {
 }
 
 impl<'a> Acquisition<'a> {
-    pub fn new(model: &'a Model, space: &'a Space, goals: &'a [Goal], planned: &'a [Vec<f64>]) -> Result<Self> {
+    pub fn new(
+        model: &'a Model,
+        space: &'a Space,
+        goals: &'a [Goal],
+        planned: &'a [Vec<f64>],
+    ) -> Result<Self> {
         let data = model.data();
         let planned_recipes = space.recipes(planned);
-        let models: Vec<Arc<Forecaster>> =
-            goals.iter().map(|goal| model.narrowed(goal.response, &planned_recipes)).try_collect()?;
-        let measured =
-            data.recipes.iter().enumerate().filter(|(run, _)| data.is_measured(*run)).map(|(_, recipe)| recipe);
+        let models: Vec<Arc<Forecaster>> = goals
+            .iter()
+            .map(|goal| model.narrowed(goal.response, &planned_recipes))
+            .try_collect()?;
+        let measured = data
+            .recipes
+            .iter()
+            .enumerate()
+            .filter(|(run, _)| data.is_measured(*run))
+            .map(|(_, recipe)| recipe);
         let known = space.recipes(measured.chain(planned.iter().map(Vec::as_slice)));
-        let values = models.iter().map(|model| model.values(&known)).collect_vec();
-        let extremes = goals.iter().positions(|goal| goal.sign().is_some()).collect_vec();
+        let values = models
+            .iter()
+            .map(|model| model.values(&known))
+            .collect_vec();
+        let extremes = goals
+            .iter()
+            .positions(|goal| goal.sign().is_some())
+            .collect_vec();
         // A low-discrepancy sequence of directions, so that successive runs spread along the trade-off.
         let share = |place: usize| {
             0.1 + f64::from(
-                sobol_burley::sample((known.len() % 65_536) as u32, place as u32 / 2, 0) - (place % 2) as f32,
+                sobol_burley::sample((known.len() % 65_536) as u32, place as u32 / 2, 0)
+                    - (place % 2) as f32,
             )
             .abs()
         };
@@ -61,7 +79,11 @@ impl<'a> Acquisition<'a> {
         // the direction, as far out as a known recipe that keeps the limits reaches in all of them.
         let scale = |at: usize| {
             let (low, high) = range(values[at].iter().copied());
-            if goals[at].aim == Aim::Max { (low, high - low) } else { (high, low - high) }
+            if goals[at].aim == Aim::Max {
+                (low, high - low)
+            } else {
+                (high, low - high)
+            }
         };
         let scales = extremes.iter().map(|&at| scale(at)).collect_vec();
         let keeps_limits = |&run: &usize| {
@@ -74,15 +96,29 @@ impl<'a> Acquisition<'a> {
                 .map(|(&at, (worst, span), share)| (values[at][run] - worst) / span / share)
                 .fold(f64::MAX, f64::min)
         };
-        let furthest = (0..known.len()).filter(keeps_limits).map(reach).fold(0.0, f64::max);
+        let furthest = (0..known.len())
+            .filter(keeps_limits)
+            .map(reach)
+            .fold(0.0, f64::max);
         let mut targets = vec![None; goals.len()];
         for (&at, (worst, span), share) in itertools::izip!(&extremes, &scales, &shares) {
             targets[at] = Some(worst + span * (furthest * share).min(1.0));
         }
-        let avoided =
-            planned.iter().map(Vec::as_slice).chain(data.failed.iter().map(|&run| data.recipes.get(run))).collect();
+        let avoided = planned
+            .iter()
+            .map(Vec::as_slice)
+            .chain(data.failed.iter().map(|&run| data.recipes.get(run)))
+            .collect();
         let doubt = (-(known.len().saturating_sub(5) as f64) / DOUBT_FADES).exp();
-        Ok(Self { space, goals, models, targets, avoided, doubt, shares })
+        Ok(Self {
+            space,
+            goals,
+            models,
+            targets,
+            avoided,
+            doubt,
+            shares,
+        })
     }
 
     /// The expected improvement past each target, times the chance of keeping each limit, times the run's standing.
@@ -96,11 +132,16 @@ impl<'a> Acquisition<'a> {
                     MARGIN * self.doubt,
                     1.0 + WIDENING * self.doubt,
                 ),
-                None => {
-                    goal.chance(model, recipes).into_iter().map(|chance| chance.max(f64::MIN_POSITIVE).ln()).collect()
-                }
+                None => goal
+                    .chance(model, recipes)
+                    .into_iter()
+                    .map(|chance| chance.max(f64::MIN_POSITIVE).ln())
+                    .collect(),
             };
-            scores.iter_mut().zip(parts).for_each(|(score, part)| *score += part);
+            scores
+                .iter_mut()
+                .zip(parts)
+                .for_each(|(score, part)| *score += part);
         }
         scores
     }
@@ -110,15 +151,19 @@ impl<'a> Acquisition<'a> {
     /// them. And a run keeps away from those that are planned or have failed.
     fn standing(&self, recipes: &Recipes) -> Vec<f64> {
         let (space, dimensions) = (self.space, self.space.dimensions());
-        let landmarks = space.pool.iter().step_by(space.pool.len().div_ceil(LANDMARKS).max(1));
+        let landmarks = space
+            .pool
+            .iter()
+            .step_by(space.pool.len().div_ceil(LANDMARKS).max(1));
         let (about, crowded) = (ABOUT * dimensions, CROWDED * dimensions);
         let of = |recipe: &[f64]| {
-            let centrality =
-                landmarks.clone().map(|other| (-space.squared_distance(recipe, other) / about).exp()).sum::<f64>();
-            let room = self
-                .avoided
-                .iter()
-                .map(|other| (1.0 - (-space.squared_distance(recipe, other) / crowded).exp() + 1e-9).ln());
+            let centrality = landmarks
+                .clone()
+                .map(|other| (-space.squared_distance(recipe, other) / about).exp())
+                .sum::<f64>();
+            let room = self.avoided.iter().map(|other| {
+                (1.0 - (-space.squared_distance(recipe, other) / crowded).exp() + 1e-9).ln()
+            });
             CENTRALITY * self.doubt * (centrality + 1e-9).ln() + room.sum::<f64>()
         };
         recipes.iter().map(of).collect()
@@ -132,12 +177,28 @@ pub(super) fn most_informative(
     planned: &[Vec<f64>],
     is_open: &dyn Fn(&[f64]) -> bool,
 ) -> Result<Option<Vec<f64>>> {
-    let open = space.pool.iter().filter(|recipe| is_open(recipe)).collect_vec();
-    let open = open.iter().step_by(open.len().div_ceil(2 * LANDMARKS).max(1)).copied().collect_vec();
+    let open = space
+        .pool
+        .iter()
+        .filter(|recipe| is_open(recipe))
+        .collect_vec();
+    let open = open
+        .iter()
+        .step_by(open.len().div_ceil(2 * LANDMARKS).max(1))
+        .copied()
+        .collect_vec();
     let mut falls = vec![0.0; open.len()];
     for response in (0..model.data().responses.len()).filter(|_| !open.is_empty()) {
-        let parts = model.narrowed(response, &space.recipes(planned))?.fall_in_variance(&space.recipes(&open));
-        falls.iter_mut().zip(parts).for_each(|(fall, part)| *fall += part);
+        let parts = model
+            .narrowed(response, &space.recipes(planned))?
+            .fall_in_variance(&space.recipes(&open));
+        falls
+            .iter_mut()
+            .zip(parts)
+            .for_each(|(fall, part)| *fall += part);
     }
-    Ok(falls.into_iter().position_max_by(f64::total_cmp).map(|at| open[at].clone()))
+    Ok(falls
+        .into_iter()
+        .position_max_by(f64::total_cmp)
+        .map(|at| open[at].clone()))
 }

@@ -9,13 +9,34 @@ use itertools::Itertools;
 const PASSES: usize = 4;
 
 /// Up to `count` of the `open` recipes, apart from each other and from those that `exist`.
-pub(super) fn fill(space: &Space, open: &[&Vec<f64>], exist: &[Vec<f64>], count: usize) -> Vec<Vec<f64>> {
-    let slack = space.dials.iter().map(|dial| 1.0 / dial.count().min(count + exist.len() + 1) as f64).collect_vec();
+pub(super) fn fill(
+    space: &Space,
+    open: &[&Vec<f64>],
+    exist: &[Vec<f64>],
+    count: usize,
+) -> Vec<Vec<f64>> {
+    let slack = space
+        .dials
+        .iter()
+        .map(|dial| 1.0 / dial.count().min(count + exist.len() + 1) as f64)
+        .collect_vec();
     let crowding = |a: &[f64], b: &[f64]| {
-        space.gaps(a, b).zip(&slack).map(|(gap, slack)| slack / (gap + slack)).product::<f64>().powi(2)
+        space
+            .gaps(a, b)
+            .zip(&slack)
+            .map(|(gap, slack)| slack / (gap + slack))
+            .product::<f64>()
+            .powi(2)
     };
-    let from_existing =
-        open.iter().map(|recipe| exist.iter().map(|other| crowding(recipe, other)).sum::<f64>()).collect_vec();
+    let from_existing = open
+        .iter()
+        .map(|recipe| {
+            exist
+                .iter()
+                .map(|other| crowding(recipe, other))
+                .sum::<f64>()
+        })
+        .collect_vec();
     // Each chosen recipe, with its crowding of every open one.
     let mut chosen: Vec<(usize, Vec<f64>)> = Vec::new();
     let count = count.min(open.len());
@@ -26,11 +47,22 @@ pub(super) fn fill(space: &Space, open: &[&Vec<f64>], exist: &[Vec<f64>], count:
         }
         let mut totals = from_existing.clone();
         for (at, crowding) in &chosen {
-            totals.iter_mut().zip(crowding).for_each(|(total, part)| *total += part);
+            totals
+                .iter_mut()
+                .zip(crowding)
+                .for_each(|(total, part)| *total += part);
             totals[*at] = f64::INFINITY;
         }
-        let at = totals.into_iter().position_min_by(f64::total_cmp).expect("a recipe is open");
-        chosen.push((at, open.iter().map(|recipe| crowding(recipe, open[at])).collect()));
+        let at = totals
+            .into_iter()
+            .position_min_by(f64::total_cmp)
+            .expect("a recipe is open");
+        chosen.push((
+            at,
+            open.iter()
+                .map(|recipe| crowding(recipe, open[at]))
+                .collect(),
+        ));
     }
     chosen.into_iter().map(|(at, _)| open[at].clone()).collect()
 }

@@ -11,29 +11,45 @@ pub(super) enum Dial {
     /// A category's codes, or numbers in rising order.
     Listed(Vec<f64>),
     /// low + step · i. `power` is the power of ten that makes each of them a whole number.
-    Stepped { low: f64, step: f64, count: usize, power: Option<f64> },
+    Stepped {
+        low: f64,
+        step: f64,
+        count: usize,
+        power: Option<f64>,
+    },
 }
 
 /// The coarsest of 1, 0.1, 0.01 … of which all the values are multiples, down to a ten-thousandth of their span.
 fn precision(values: impl Iterator<Item = f64> + Clone, span: f64) -> f64 {
     let finest = span.log10().floor() as i32 - 3;
-    let divides =
-        |step: &f64| values.clone().all(|value| value.is_nan() || ((value / step).round() - value / step).abs() < 1e-4);
+    let divides = |step: &f64| {
+        values
+            .clone()
+            .all(|value| value.is_nan() || ((value / step).round() - value / step).abs() < 1e-4)
+    };
     let power = |exponent: i32| format!("1e{exponent}").parse().unwrap_or(1.0);
-    (finest..=0.min(finest + 3)).rev().map(power).find(divides).unwrap_or(power(finest))
+    (finest..=0.min(finest + 3))
+        .rev()
+        .map(power)
+        .find(divides)
+        .unwrap_or(power(finest))
 }
 
 impl Dial {
     fn stepped((low, high): (f64, f64), step: f64) -> Self {
         let count = (((high - low) / step + 1e-6).floor().min(1e12) + 1.0) as usize;
-        let is_whole = |value: f64| (value.round() - value).abs() < 1e-13 * value.abs().max(1.0) && value.abs() < 1e14;
+        let is_whole = |value: f64| {
+            (value.round() - value).abs() < 1e-13 * value.abs().max(1.0) && value.abs() < 1e14
+        };
         Self::Stepped {
             low,
             step,
             count,
             power: (0..=22)
                 .map(|decimals| 10_f64.powi(decimals))
-                .find(|power| step * power > 0.5 && is_whole(low * power) && is_whole(step * power)),
+                .find(|power| {
+                    step * power > 0.5 && is_whole(low * power) && is_whole(step * power)
+                }),
         }
     }
 
@@ -56,8 +72,17 @@ impl Dial {
     /// `300..600:25`, `300..600`, or a list. A label that is new is added to the factor.
     pub fn typed(factor: &mut Factor, measured: &[f64], text: &str) -> Result<Self> {
         if factor.levels.is_some() || !text.contains("..") {
-            let values = factor.parse_list_adding(text)?.into_iter().sorted_by(f64::total_cmp).dedup().collect_vec();
-            require!(!values.is_empty(), "{} was given no value", factor.quantity.name);
+            let values = factor
+                .parse_list_adding(text)?
+                .into_iter()
+                .sorted_by(f64::total_cmp)
+                .dedup()
+                .collect_vec();
+            require!(
+                !values.is_empty(),
+                "{} was given no value",
+                factor.quantity.name
+            );
             return Ok(Self::Listed(values));
         }
         let (ends @ (low, high), step) = syntax::stepped_range(text, &factor.quantity)?;
@@ -71,7 +96,9 @@ impl Dial {
         }
         let recorded = || {
             precision(measured.iter().copied().chain([low, high]), high - low).min(precision(
-                [(high - low) / 20.0].into_iter().map(|step| 10_f64.powf(step.log10().floor())),
+                [(high - low) / 20.0]
+                    .into_iter()
+                    .map(|step| 10_f64.powf(step.log10().floor())),
                 high - low,
             ))
         };
@@ -88,9 +115,12 @@ impl Dial {
     pub fn value(&self, index: usize) -> f64 {
         match *self {
             Self::Listed(ref values) => values[index],
-            Self::Stepped { low, step, power: Some(power), .. } => {
-                ((low * power).round() + (step * power).round() * index as f64) / power + 0.0
-            }
+            Self::Stepped {
+                low,
+                step,
+                power: Some(power),
+                ..
+            } => ((low * power).round() + (step * power).round() * index as f64) / power + 0.0,
             Self::Stepped { low, step, .. } => tidy(low + step * index as f64, step),
         }
     }
@@ -98,10 +128,14 @@ impl Dial {
     /// The index of the nearest setting.
     pub fn index(&self, value: f64) -> usize {
         match self {
-            Self::Listed(values) => {
-                values.iter().map(|other| (other - value).abs()).position_min_by(f64::total_cmp).unwrap_or(0)
-            }
-            Self::Stepped { low, step, count, .. } => (((value - low) / step).round() as usize).min(count - 1),
+            Self::Listed(values) => values
+                .iter()
+                .map(|other| (other - value).abs())
+                .position_min_by(f64::total_cmp)
+                .unwrap_or(0),
+            Self::Stepped {
+                low, step, count, ..
+            } => (((value - low) / step).round() as usize).min(count - 1),
         }
     }
 

@@ -60,12 +60,23 @@ impl Found {
     pub fn to_frame(&self) -> Frame {
         let mut frame = self.predictions.to_frame();
         frame.numbers("chance", self.outlooks.iter().map(|outlook| outlook.chance));
-        for (at, factor) in self.predictions.factors.iter().enumerate().filter(|(_, factor)| factor.levels.is_none()) {
-            let windows = self.outlooks.iter().map(|outlook| outlook.windows.iter().find(|window| window.factor == at));
+        for (at, factor) in self
+            .predictions
+            .factors
+            .iter()
+            .enumerate()
+            .filter(|(_, factor)| factor.levels.is_none())
+        {
+            let windows = self
+                .outlooks
+                .iter()
+                .map(|outlook| outlook.windows.iter().find(|window| window.factor == at));
             if windows.clone().any(|window| window.is_some()) {
                 frame.numbers(
                     factor.quantity.qualified("from"),
-                    windows.clone().map(|window| window.and_then(|window| window.from).unwrap_or(f64::NAN)),
+                    windows
+                        .clone()
+                        .map(|window| window.and_then(|window| window.from).unwrap_or(f64::NAN)),
                 );
                 frame.numbers(
                     factor.quantity.qualified("to"),
@@ -81,12 +92,15 @@ impl Serialize for Found {
     fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
         use serde_json::{Value, json};
         let recipe = |(row, outlook): (usize, &Outlook)| {
-            let window = Value::from_iter(
-                outlook
-                    .windows
-                    .iter()
-                    .map(|window| (self.predictions.factors[window.factor].quantity.name.clone(), json!(window))),
-            );
+            let window = Value::from_iter(outlook.windows.iter().map(|window| {
+                (
+                    self.predictions.factors[window.factor]
+                        .quantity
+                        .name
+                        .clone(),
+                    json!(window),
+                )
+            }));
             let chances = Value::from_iter(
                 self.goals
                     .iter()
@@ -94,7 +108,10 @@ impl Serialize for Found {
                     .filter(|(goal, _)| goal.sign().is_none())
                     .map(|(goal, &chance)| (goal.text.clone(), chance)),
             );
-            self.predictions.point_with(row, json!({ "chance": outlook.chance, "chances": chances, "window": window }))
+            self.predictions.point_with(
+                row,
+                json!({ "chance": outlook.chance, "chances": chances, "window": window }),
+            )
         };
         json!({ "recipes": self.outlooks.iter().enumerate().map(recipe).collect_vec(), "in_the_way": self.in_the_way, "notes": self.notes }).serialize(to)
     }

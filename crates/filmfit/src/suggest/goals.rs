@@ -55,15 +55,24 @@ pub(super) fn comparisons(text: &str) -> impl Iterator<Item = (&str, Relation, &
         ("=", Equal),
     ];
     text.char_indices().filter_map(move |(at, _)| {
-        signs.iter().find_map(|&(sign, relation)| Some((&text[..at], relation, text[at..].strip_prefix(sign)?)))
+        signs.iter().find_map(|&(sign, relation)| {
+            Some((&text[..at], relation, text[at..].strip_prefix(sign)?))
+        })
     })
 }
 
 /// An error that underlines `part`, a slice of `text`, and shows a correct form.
 pub(super) fn pointing(text: &str, part: &str, fault: &str, example: &str) -> Error {
     let start = (part.trim_start().as_ptr() as usize).saturating_sub(text.as_ptr() as usize);
-    let (before, length) = (text.get(..start).unwrap_or(text).chars().count(), part.trim().chars().count().max(1));
-    input!("{fault}\n  {text}\n  {}{}\nA correct one: {example}", " ".repeat(before), "^".repeat(length))
+    let (before, length) = (
+        text.get(..start).unwrap_or(text).chars().count(),
+        part.trim().chars().count().max(1),
+    );
+    input!(
+        "{fault}\n  {text}\n  {}{}\nA correct one: {example}",
+        " ".repeat(before),
+        "^".repeat(length)
+    )
 }
 
 enum Shape<'a> {
@@ -73,8 +82,10 @@ enum Shape<'a> {
 
 /// The place among `known` of the name in a goal, and the rest of it.
 fn split<'a>(text: &'a str, known: &[&str], what: &str) -> Result<(usize, Shape<'a>)> {
-    let extreme =
-        text.trim_start().split_once([' ', ':']).and_then(|(word, name)| match word.to_lowercase().as_str() {
+    let extreme = text
+        .trim_start()
+        .split_once([' ', ':'])
+        .and_then(|(word, name)| match word.to_lowercase().as_str() {
             "max" | "maximum" | "maximise" | "maximize" => Some((name, Shape::Extreme(Aim::Max))),
             "min" | "minimum" | "minimise" | "minimize" => Some((name, Shape::Extreme(Aim::Min))),
             _ => None,
@@ -90,12 +101,21 @@ fn split<'a>(text: &'a str, known: &[&str], what: &str) -> Result<(usize, Shape<
         .map_or("thickness", |name| names::without_unit(name));
     let example = format!("\"{name}>=2.0\", \"{name}=40+-1\", \"{name}=39..41\" or \"max {name}\"");
     if readings.is_empty() {
-        return Err(pointing(text, text, "a goal needs >=, <= or =, or starts with max or min", &example));
+        return Err(pointing(
+            text,
+            text,
+            "a goal needs >=, <= or =, or starts with max or min",
+            &example,
+        ));
     }
-    let (name, shape) = readings
-        .swap_remove(readings.iter().position(|(name, _)| !names::matches(known, name).is_empty()).unwrap_or(0));
-    let at =
-        names::find(known, name.trim(), what).map_err(|error| pointing(text, name, &error.to_string(), &example))?;
+    let (name, shape) = readings.swap_remove(
+        readings
+            .iter()
+            .position(|(name, _)| !names::matches(known, name).is_empty())
+            .unwrap_or(0),
+    );
+    let at = names::find(known, name.trim(), what)
+        .map_err(|error| pointing(text, name, &error.to_string(), &example))?;
     Ok((at, shape))
 }
 
@@ -121,30 +141,49 @@ fn limits(text: &str, relation: Relation, value: &str, quantity: &Quantity) -> R
     } else {
         format!("\"{name}>=2.0\" or \"{name}<=2.0\"")
     };
-    let number =
-        |part: &str| syntax::amount(part, quantity).map_err(|error| pointing(text, part, &error.to_string(), &example));
-    let (lower, upper) = match (relation, ["+-", "±", "+/-"].iter().find_map(|sign| value.split_once(sign))) {
+    let number = |part: &str| {
+        syntax::amount(part, quantity)
+            .map_err(|error| pointing(text, part, &error.to_string(), &example))
+    };
+    let (lower, upper) = match (
+        relation,
+        ["+-", "±", "+/-"]
+            .iter()
+            .find_map(|sign| value.split_once(sign)),
+    ) {
         (Relation::AtLeast, _) => (Some(number(value)?), None),
         (Relation::AtMost, _) => (None, Some(number(value)?)),
         (_, Some((centre, margin))) => {
-            let (centre, share) =
-                (number(centre)?, margin.trim().strip_suffix('%').filter(|_| quantity.unit.as_deref() != Some("%")));
-            let margin = number(share.unwrap_or(margin))? * share.map_or(1.0, |_| centre.abs() / 100.0);
-            (Some(tidy(centre - margin, margin.abs())), Some(tidy(centre + margin, margin.abs())))
+            let (centre, share) = (
+                number(centre)?,
+                margin
+                    .trim()
+                    .strip_suffix('%')
+                    .filter(|_| quantity.unit.as_deref() != Some("%")),
+            );
+            let margin =
+                number(share.unwrap_or(margin))? * share.map_or(1.0, |_| centre.abs() / 100.0);
+            (
+                Some(tidy(centre - margin, margin.abs())),
+                Some(tidy(centre + margin, margin.abs())),
+            )
         }
         _ => match value.split_once("..") {
             Some((lower, upper)) => (Some(number(lower)?), Some(number(upper)?)),
             None => {
-                return Err(number(value)
-                    .err()
-                    .unwrap_or_else(|| pointing(text, value, "a target needs a tolerance", &example)));
+                return Err(number(value).err().unwrap_or_else(|| {
+                    pointing(text, value, "a target needs a tolerance", &example)
+                }));
             }
         },
     };
     match lower.zip(upper) {
-        Some((lower, upper)) if lower >= upper => {
-            Err(pointing(text, value, "no value lies between these limits", &example))
-        }
+        Some((lower, upper)) if lower >= upper => Err(pointing(
+            text,
+            value,
+            "no value lies between these limits",
+            &example,
+        )),
         _ => Ok(Bounds { lower, upper }),
     }
 }
@@ -157,15 +196,21 @@ impl Goal {
             let (response, shape) = split(text, &data.response_names(), "response")?;
             let aim = match shape {
                 Shape::Extreme(aim) => aim,
-                Shape::Compared(relation, value) => {
-                    Aim::Within(limits(text, relation, value, &data.responses[response].quantity)?)
-                }
+                Shape::Compared(relation, value) => Aim::Within(limits(
+                    text,
+                    relation,
+                    value,
+                    &data.responses[response].quantity,
+                )?),
             };
-            let goal = Self { text: text.trim().to_owned(), response, aim };
-            let Some(earlier) = goals
-                .iter_mut()
-                .find(|other| other.response == response && other.sign().is_some() == goal.sign().is_some())
-            else {
+            let goal = Self {
+                text: text.trim().to_owned(),
+                response,
+                aim,
+            };
+            let Some(earlier) = goals.iter_mut().find(|other| {
+                other.response == response && other.sign().is_some() == goal.sign().is_some()
+            }) else {
                 goals.push(goal);
                 continue;
             };
@@ -180,7 +225,11 @@ impl Goal {
                         lower.zip(upper).is_none_or(|(lower, upper)| lower < upper),
                         "no value meets both {both}"
                     );
-                    Self { text: both, response, aim: Aim::Within(Bounds { lower, upper }) }
+                    Self {
+                        text: both,
+                        response,
+                        aim: Aim::Within(Bounds { lower, upper }),
+                    }
                 }
                 (a, b) if a == b => goal,
                 _ => return Err(input!("the goals {both} contradict each other")),
@@ -200,16 +249,34 @@ impl Goal {
 
     /// The chance of meeting the limits, for a response that is held within the model's. 1 for a maximum or minimum.
     pub(super) fn chance(&self, model: &Forecaster, recipes: &Recipes) -> Vec<f64> {
-        let Aim::Within(wanted) = self.aim else { return vec![1.0; recipes.len()] };
-        let ends = |bounds: Bounds| (bounds.lower.unwrap_or(f64::NEG_INFINITY), bounds.upper.unwrap_or(f64::INFINITY));
+        let Aim::Within(wanted) = self.aim else {
+            return vec![1.0; recipes.len()];
+        };
+        let ends = |bounds: Bounds| {
+            (
+                bounds.lower.unwrap_or(f64::NEG_INFINITY),
+                bounds.upper.unwrap_or(f64::INFINITY),
+            )
+        };
         let ((lower, upper), (floor, ceiling)) = (ends(wanted), ends(model.limits));
         if lower > ceiling || upper < floor {
             return vec![0.0; recipes.len()];
         }
         let chances = model.forecast(recipes).chance_between(
-            if lower <= floor { f64::NEG_INFINITY } else { lower },
-            if upper >= ceiling { f64::INFINITY } else { upper },
+            if lower <= floor {
+                f64::NEG_INFINITY
+            } else {
+                lower
+            },
+            if upper >= ceiling {
+                f64::INFINITY
+            } else {
+                upper
+            },
         );
-        chances.into_iter().map(|chance| chance.clamp(0.0, 1.0)).collect()
+        chances
+            .into_iter()
+            .map(|chance| chance.clamp(0.0, 1.0))
+            .collect()
     }
 }

@@ -31,6 +31,9 @@ pub(crate) fn has_mixture(data: &crate::Dataset) -> bool {
 }
 
 fn check_count(count: usize) -> crate::Result<usize> {
-    crate::error::require!((1..=MOST_COUNT).contains(&count), "--count must lie within 1..{MOST_COUNT}");
+    crate::error::require!(
+        (1..=MOST_COUNT).contains(&count),
+        "--count must lie within 1..{MOST_COUNT}"
+    );
     Ok(count)
 }

@@ -38,7 +38,8 @@ impl Model {
     /// A prediction profile. `recipe` has a value for every factor, with labels as their codes.
     pub fn profile(&self, recipe: &[f64], goals: &[String], level: f64) -> Result<Profile> {
         let data = self.data();
-        let is_whole = recipe.len() == data.factors.len() && recipe.iter().all(|value| value.abs() < 1e100);
+        let is_whole =
+            recipe.len() == data.factors.len() && recipe.iter().all(|value| value.abs() < 1e100);
         require!(
             is_whole && data.can_hold(&Recipes::new(recipe.len(), [recipe])),
             "the recipe needs a value for each factor"
@@ -47,10 +48,19 @@ impl Model {
         let settings = |factor: usize| match &data.factors[factor].levels {
             _ if here.get(0)[factor].is_nan() => Vec::new(),
             Some(levels) => (0..levels.len()).map(|code| code as f64).collect(),
-            None => spaced(range(data.recipes.column(factor).chain([recipe[factor]])), CURVE_POINTS).dedup().collect(),
+            None => spaced(
+                range(data.recipes.column(factor).chain([recipe[factor]])),
+                CURVE_POINTS,
+            )
+            .dedup()
+            .collect(),
         };
-        let mut sweeps =
-            (0..recipe.len()).map(|factor| Sweep { settings: settings(factor), responses: Vec::new() }).collect_vec();
+        let mut sweeps = (0..recipe.len())
+            .map(|factor| Sweep {
+                settings: settings(factor),
+                responses: Vec::new(),
+            })
+            .collect_vec();
         let lines = sweeps
             .iter()
             .enumerate()
@@ -58,14 +68,29 @@ impl Model {
             .collect_vec();
         let all = Recipes::new(recipe.len(), lines.iter().flat_map(Recipes::iter));
         for response in 0..data.responses.len() {
-            let mut columns = self.predict_response(response, &all, level)?.map(Vec::into_iter);
+            let mut columns = self
+                .predict_response(response, &all, level)?
+                .map(Vec::into_iter);
             for sweep in &mut sweeps {
-                sweep.responses.push(columns.each_mut().map(|column| column.take(sweep.settings.len()).collect()));
+                sweep.responses.push(
+                    columns
+                        .each_mut()
+                        .map(|column| column.take(sweep.settings.len()).collect()),
+                );
             }
         }
         let goals = Goal::parse_all(goals, data)?;
-        let chance = goals.iter().any(|goal| goal.sign().is_none()).then(|| self.chances(&goals, &here)).transpose()?;
+        let chance = goals
+            .iter()
+            .any(|goal| goal.sign().is_none())
+            .then(|| self.chances(&goals, &here))
+            .transpose()?;
         let chance = chance.map(|chances| chances.iter().map(|chances| chances[0]).product());
-        Ok(Profile { point: self.predict_recipes(here, level, &Silent)?, goals, chance, sweeps })
+        Ok(Profile {
+            point: self.predict_recipes(here, level, &Silent)?,
+            goals,
+            chance,
+            sweeps,
+        })
     }
 }

@@ -43,7 +43,12 @@ pub struct RecipeSettings {
 
 impl Default for RecipeSettings {
     fn default() -> Self {
-        Self { goals: Vec::new(), count: 3, space: SpaceSettings::default(), seed: crate::DEFAULT_SEED }
+        Self {
+            goals: Vec::new(),
+            count: 3,
+            space: SpaceSettings::default(),
+            seed: crate::DEFAULT_SEED,
+        }
     }
 }
 
@@ -55,12 +60,17 @@ impl Model {
     /// For each goal, the chance that a new run of each recipe meets it; 1 for a maximum or minimum.
     pub fn chances(&self, goals: &[Goal], recipes: &Recipes) -> Result<Vec<Vec<f64>>> {
         require!(
-            self.data().can_hold(recipes) && goals.iter().all(|goal| goal.response < self.findings().len()),
+            self.data().can_hold(recipes)
+                && goals
+                    .iter()
+                    .all(|goal| goal.response < self.findings().len()),
             "these goals or recipes are not this model's"
         );
         let of = |goal: &Goal| {
             let model = self.forecaster(goal.response)?;
-            let chances = recipes.in_chunks(crate::model::CHUNK, |chunk| goal.chance(&model, chunk)).concat();
+            let chances = recipes
+                .in_chunks(crate::model::CHUNK, |chunk| goal.chance(&model, chunk))
+                .concat();
             require!(
                 !chances.iter().any(|chance| chance.is_nan()),
                 "this model has no intervals, so it gives no chances; fit it again without --no-validate"
@@ -87,13 +97,26 @@ impl Model {
         data.notes.clear();
         let mut space = Space::new(&mut data, &settings.space, candidates, settings.seed)?;
         for (ours, given) in self.data().factors.iter().zip(&data.factors) {
-            given.levels.iter().flatten().try_for_each(|label| ours.parse(label).map(drop))?;
+            given
+                .levels
+                .iter()
+                .flatten()
+                .try_for_each(|label| ours.parse(label).map(drop))?;
         }
         self.chances(&goals, &space.recipes(&space.pool[..1]))?;
-        let models: Vec<_> = goals.iter().map(|goal| self.forecaster(goal.response)).try_collect()?;
+        let models: Vec<_> = goals
+            .iter()
+            .map(|goal| self.forecaster(goal.response))
+            .try_collect()?;
         let chance = |recipes: &Recipes| {
-            let chances = goals.iter().zip(&models).map(|(goal, model)| goal.chance(model, recipes)).collect_vec();
-            (0..recipes.len()).map(|at| together(&chances, at)).collect_vec()
+            let chances = goals
+                .iter()
+                .zip(&models)
+                .map(|(goal, model)| goal.chance(model, recipes))
+                .collect_vec();
+            (0..recipes.len())
+                .map(|at| together(&chances, at))
+                .collect_vec()
         };
         let mut likeliest = search::best(&space, &chance, &|_| true);
         let best = likeliest.as_ref().map_or(0.0, |(_, chance)| *chance);
@@ -101,7 +124,11 @@ impl Model {
         // How far each prediction falls short, in ranges of its response: of its limits, or of the best measured value.
         let shortfalls = |recipes: &Recipes, of_limits: bool| {
             let mut squares = vec![0.0; recipes.len()];
-            for (goal, model) in goals.iter().zip(&models).filter(|(goal, _)| goal.sign().is_none() == of_limits) {
+            for (goal, model) in goals
+                .iter()
+                .zip(&models)
+                .filter(|(goal, _)| goal.sign().is_none() == of_limits)
+            {
                 let (low, high) = range(data.responses[goal.response].values.iter().copied());
                 for (square, value) in squares.iter_mut().zip(model.values(recipes)) {
                     let span = (high - low).max(f64::MIN_POSITIVE);
@@ -116,23 +143,39 @@ impl Model {
         };
         let score = |recipes: &Recipes| match () {
             // Where there is no real chance, the likeliest recipe is only the least known, so the closest is shown.
-            () if best < HOPELESS => shortfalls(recipes, true).into_iter().map(|square| -square).collect(),
+            () if best < HOPELESS => shortfalls(recipes, true)
+                .into_iter()
+                .map(|square| -square)
+                .collect(),
             () if by_chance => chance(recipes),
             () => chance(recipes)
                 .into_iter()
                 .zip(shortfalls(recipes, false))
-                .map(|(chance, short)| if chance >= SAFE.min(0.9 * best) { 1.0 + 1.0 / (1.0 + short) } else { chance })
+                .map(|(chance, short)| {
+                    if chance >= SAFE.min(0.9 * best) {
+                        1.0 + 1.0 / (1.0 + short)
+                    } else {
+                        chance
+                    }
+                })
                 .collect(),
         };
-        let (mut recipes, whole, meter): (Vec<(Vec<f64>, f64)>, _, _) =
-            (Vec::new(), space.clone(), Meter::new(progress, "Searching", count));
+        let (mut recipes, whole, meter): (Vec<(Vec<f64>, f64)>, _, _) = (
+            Vec::new(),
+            space.clone(),
+            Meter::new(progress, "Searching", count),
+        );
         while recipes.len() < count {
             meter.check()?;
             let is_distinct = |recipe: &[f64]| {
-                recipes.iter().all(|(other, _)| space.squared_distance(recipe, other) >= 0.999 * DISTINCT * DISTINCT)
+                recipes.iter().all(|(other, _)| {
+                    space.squared_distance(recipe, other) >= 0.999 * DISTINCT * DISTINCT
+                })
             };
-            let Some(found) =
-                likeliest.take().filter(|_| by_chance).or_else(|| search::best(&space, &score, &is_distinct))
+            let Some(found) = likeliest
+                .take()
+                .filter(|_| by_chance)
+                .or_else(|| search::best(&space, &score, &is_distinct))
             else {
                 break;
             };
@@ -142,13 +185,28 @@ impl Model {
             recipes.push(found);
             meter.add(1);
         }
-        let recipes = recipes.into_iter().sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|(recipe, _)| recipe).collect_vec();
-        let outlooks: Vec<Outlook> = recipes.iter().map(|recipe| self.outlook(&whole, &goals, recipe)).try_collect()?;
-        let hardest = outlooks[0].chances.iter().position_min_by(|a, b| a.total_cmp(b)).filter(|_| best < LIKELY);
+        let recipes = recipes
+            .into_iter()
+            .sorted_by(|a, b| b.1.total_cmp(&a.1))
+            .map(|(recipe, _)| recipe)
+            .collect_vec();
+        let outlooks: Vec<Outlook> = recipes
+            .iter()
+            .map(|recipe| self.outlook(&whole, &goals, recipe))
+            .try_collect()?;
+        let hardest = outlooks[0]
+            .chances
+            .iter()
+            .position_min_by(|a, b| a.total_cmp(b))
+            .filter(|_| best < LIKELY);
         let mut notes = data.notes.clone();
         if let Some(at) = hardest {
-            let alone = search::best(&whole, &|recipes| goals[at].chance(&models[at], recipes), &|_| true)
-                .map_or(0.0, |(_, chance)| chance);
+            let alone = search::best(
+                &whole,
+                &|recipes| goals[at].chance(&models[at], recipes),
+                &|_| true,
+            )
+            .map_or(0.0, |(_, chance)| chance);
             let cause = if alone < LIKELY {
                 "even alone, its best chance is"
             } else {
@@ -160,12 +218,15 @@ impl Model {
                 percent(alone)
             ));
         }
-        for findings in goals.iter().map(|goal| goal.response).unique().map(|response| &self.findings()[response]) {
-            if findings
-                .validation
-                .as_ref()
-                .is_some_and(|validation| matches!(validation.verdict, Verdict::NoEvidence | Verdict::TooFew))
-            {
+        for findings in goals
+            .iter()
+            .map(|goal| goal.response)
+            .unique()
+            .map(|response| &self.findings()[response])
+        {
+            if findings.validation.as_ref().is_some_and(|validation| {
+                matches!(validation.verdict, Verdict::NoEvidence | Verdict::TooFew)
+            }) {
                 notes.push(format!(
                     "The model of {} has not been shown to predict, so these recipes are guesses.",
                     findings.quantity.bare()
@@ -173,7 +234,13 @@ impl Model {
             }
         }
         let predictions = self.predict_recipes(space.recipes(&recipes), DEFAULT_LEVEL, progress)?;
-        Ok(Found { in_the_way: hardest.map(|at| goals[at].text.clone()), goals, predictions, outlooks, notes })
+        Ok(Found {
+            in_the_way: hardest.map(|at| goals[at].text.clone()),
+            goals,
+            predictions,
+            outlooks,
+            notes,
+        })
     }
 
     fn outlook(&self, space: &Space, goals: &[Goal], recipe: &[f64]) -> Result<Outlook> {
@@ -183,28 +250,58 @@ impl Model {
             let indices = (0..dial.count())
                 .step_by(dial.count().div_ceil(WINDOW_POINTS))
                 .chain([dial.index(recipe[factor]), dial.count() - 1]);
-            let settings = indices.sorted().dedup().map(|index| dial.value(index)).collect_vec();
-            let varied = settings.iter().map(|&value| space.varied(recipe, factor, value)).collect_vec();
+            let settings = indices
+                .sorted()
+                .dedup()
+                .map(|index| dial.value(index))
+                .collect_vec();
+            let varied = settings
+                .iter()
+                .map(|&value| space.varied(recipe, factor, value))
+                .collect_vec();
             let chances = self.chances(goals, &space.recipes(&varied))?;
             let serves = |at: &usize| {
                 space.allows(&varied[*at])
                     && together(&chances, *at) >= WINDOW * together(&own, 0)
                     && !self.data().is_control(&varied[*at])
             };
-            let here = settings.iter().position(|&value| value >= recipe[factor]).unwrap_or(0);
-            let ends = [(0..here).rev().take_while(serves).last(), (here..settings.len()).take_while(serves).last()]
-                .map(|end| levels.is_none().then(|| settings[end.unwrap_or(here)]));
+            let here = settings
+                .iter()
+                .position(|&value| value >= recipe[factor])
+                .unwrap_or(0);
+            let ends = [
+                (0..here).rev().take_while(serves).last(),
+                (here..settings.len()).take_while(serves).last(),
+            ]
+            .map(|end| levels.is_none().then(|| settings[end.unwrap_or(here)]));
             let levels = levels
                 .iter()
-                .flat_map(|levels| (0..settings.len()).filter(serves).map(|at| levels[settings[at] as usize].clone()))
+                .flat_map(|levels| {
+                    (0..settings.len())
+                        .filter(serves)
+                        .map(|at| levels[settings[at] as usize].clone())
+                })
                 .collect();
-            Ok(Window { factor, from: ends[0], to: ends[1], levels, settings, chances })
+            Ok(Window {
+                factor,
+                from: ends[0],
+                to: ends[1],
+                levels,
+                settings,
+                chances,
+            })
         };
         let has_limits = goals.iter().any(|goal| goal.sign().is_none());
         let windows = (0..recipe.len())
-            .filter(|&factor| has_limits && space.dials[factor].count() > 1 && !recipe[factor].is_nan())
+            .filter(|&factor| {
+                has_limits && space.dials[factor].count() > 1 && !recipe[factor].is_nan()
+            })
             .map(window)
             .collect::<Result<_>>()?;
-        Ok(Outlook { chance: together(&own, 0), chances: own.iter().map(|chances| chances[0]).collect(), windows })
+        Ok(Outlook {
+            chance: together(&own, 0),
+            chances: own.iter().map(|chances| chances[0]).collect(),
+            windows,
+        })
     }
 }

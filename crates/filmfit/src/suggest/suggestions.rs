@@ -43,18 +43,34 @@ impl Suggestions {
             .factors
             .iter()
             .map(|factor| factor.quantity.clone())
-            .chain(data.responses.iter().map(|response| response.quantity.clone()));
+            .chain(
+                data.responses
+                    .iter()
+                    .map(|response| response.quantity.clone()),
+            );
         let layout = table.map_or_else(
             || own.collect_vec(),
-            |table| table.columns.iter().map(|column| quantity(table, column)).collect(),
+            |table| {
+                table
+                    .columns
+                    .iter()
+                    .map(|column| quantity(table, column))
+                    .collect()
+            },
         );
         let column = |quantity: &crate::dataset::Quantity| match data
             .factors
             .iter()
             .position(|factor| factor.quantity.name == quantity.name)
         {
-            Some(at) => (quantity.label(), data.factors[at].column(predictions.recipes.column(at))),
-            None => (quantity.label(), Values::Numbers(vec![f64::NAN; reasons.len()])),
+            Some(at) => (
+                quantity.label(),
+                data.factors[at].column(predictions.recipes.column(at)),
+            ),
+            None => (
+                quantity.label(),
+                Values::Numbers(vec![f64::NAN; reasons.len()]),
+            ),
         };
         // An earlier sheet that became the table has these columns already.
         let mut sheet = Frame {
@@ -66,7 +82,9 @@ impl Suggestions {
         };
         for (_, values) in &mut beside.columns {
             if let Values::Numbers(numbers) = values {
-                numbers.iter_mut().for_each(|number| *number = significant(*number, 6).parse().unwrap_or(*number));
+                numbers.iter_mut().for_each(|number| {
+                    *number = significant(*number, 6).parse().unwrap_or(*number)
+                });
             }
         }
         sheet.columns.extend(beside.columns);
@@ -76,13 +94,22 @@ impl Suggestions {
                 Values::Texts(texts) => texts.shuffle(&mut chance(seed, [data.rows.len()])),
             }
         }
-        Self { predictions, reasons, notes, data, sheet }
+        Self {
+            predictions,
+            reasons,
+            notes,
+            data,
+            sheet,
+        }
     }
 }
 
 impl Serialize for Suggestions {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let run = |(row, why): (usize, &String)| self.predictions.point_with(row, serde_json::json!({ "why": why }));
+        let run = |(row, why): (usize, &String)| {
+            self.predictions
+                .point_with(row, serde_json::json!({ "why": why }))
+        };
         let notes = self.data.notes.iter().chain(&self.notes).collect_vec();
         serde_json::json!({ "suggestions": self.reasons.iter().enumerate().map(run).collect_vec(), "notes": notes })
             .serialize(to)

@@ -4,14 +4,41 @@ use super::grid::{Cell, Stored};
 use super::units::is_unit;
 
 /// Marks for "not measured", in any column.
-const NO_VALUE: [&str; 14] =
-    ["-", "--", "---", "–", "—", "−", "?", "/", "n/a", "n.a.", "n.m.", "not measured", "missing", "nan"];
+const NO_VALUE: [&str; 14] = [
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    "−",
+    "?",
+    "/",
+    "n/a",
+    "n.a.",
+    "n.m.",
+    "not measured",
+    "missing",
+    "nan",
+];
 /// The same among numbers. Among labels they are labels.
 const NO_NUMBER: [&str; 7] = ["na", "none", "null", ".", "tbd", "pending", "\\n"];
-const SPREADSHEET_ERRORS: [&str; 11] =
-    ["#DIV/0!", "#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!", "#ZAHL!", "#BEZUG!"];
+const SPREADSHEET_ERRORS: [&str; 11] = [
+    "#DIV/0!", "#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!", "#ZAHL!",
+    "#BEZUG!",
+];
 /// Something was measured, but the cell does not say how much.
-const NOT_DETECTED: [&str; 10] = ["n.d.", "n.d", "nd", "n/d", "bdl", "lod", "trace", "not detected", "inf", "-inf"];
+const NOT_DETECTED: [&str; 10] = [
+    "n.d.",
+    "n.d",
+    "nd",
+    "n/d",
+    "bdl",
+    "lod",
+    "trace",
+    "not detected",
+    "inf",
+    "-inf",
+];
 
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
@@ -52,13 +79,20 @@ pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
     match cell.stored {
         Stored::Date => return Meaning::Date,
         Stored::Number => {
-            return Meaning::Number { value: Spelling::certain(text.parse().ok()), error: None, unit: "" };
+            return Meaning::Number {
+                value: Spelling::certain(text.parse().ok()),
+                error: None,
+                unit: "",
+            };
         }
         Stored::Text => {}
     }
     // Excel keeps a number as text behind an apostrophe, or as ="12".
-    let bare =
-        text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or(text.strip_prefix('\'')).unwrap_or(text);
+    let bare = text
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'))
+        .or(text.strip_prefix('\''))
+        .unwrap_or(text);
     match quantity(bare) {
         Some(number) => number,
         None if text.is_empty() => Meaning::Empty,
@@ -73,34 +107,63 @@ pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
 
 /// `failed`, `FAIL`, `run failed` or `failed: cracked`, but not `pump failed, redone`.
 fn says_failed(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_alphanumeric()).skip_while(|word| word.eq_ignore_ascii_case("run"));
-    words.next().is_some_and(|word| word.eq_ignore_ascii_case("failed") || word.eq_ignore_ascii_case("fail"))
+    let mut words = text
+        .split(|c: char| !c.is_alphanumeric())
+        .skip_while(|word| word.eq_ignore_ascii_case("run"));
+    words.next().is_some_and(|word| {
+        word.eq_ignore_ascii_case("failed") || word.eq_ignore_ascii_case("fail")
+    })
 }
 
 /// `<0.1` or `< LOD`, but not the crystal direction `<100>`.
 fn is_bound(text: &str) -> bool {
-    let rest = text.strip_prefix(['<', '>', '≤', '≥']).map(|rest| rest.trim_start_matches(['=', ' ']));
+    let rest = text
+        .strip_prefix(['<', '>', '≤', '≥'])
+        .map(|rest| rest.trim_start_matches(['=', ' ']));
     rest.is_some_and(|rest| {
-        quantity(rest).is_some() || ["lod", "loq", "dl"].iter().any(|limit| limit.eq_ignore_ascii_case(rest))
+        quantity(rest).is_some()
+            || ["lod", "loq", "dl"]
+                .iter()
+                .any(|limit| limit.eq_ignore_ascii_case(rest))
     })
 }
 
 /// A number, perhaps with ± and a unit: `1.95`, `1,95 ± 0,02 nm`, `12%`.
 fn quantity(text: &str) -> Option<Meaning<'_>> {
     let (value, rest) = number(text)?;
-    let Some((before, after)) = ["±", "+/-", "+-"].iter().find_map(|sign| rest.split_once(sign)) else {
-        return Some(Meaning::Number { value, error: None, unit: unit(rest)? });
+    let Some((before, after)) = ["±", "+/-", "+-"]
+        .iter()
+        .find_map(|sign| rest.split_once(sign))
+    else {
+        return Some(Meaning::Number {
+            value,
+            error: None,
+            unit: unit(rest)?,
+        });
     };
     let (error, rest) = number(after.trim_start())?;
     let (first, second) = (unit(before.trim_end())?, unit(rest)?);
     // `40 nm ± 5 %` is a share of the value.
     if second == "%" && !matches!(first, "" | "%") {
         let share = |error: Option<f64>, value: Option<f64>| Some(error? * value?.abs() / 100.0);
-        let (with_point, with_comma) =
-            (share(error.with_point, value.with_point), share(error.with_comma, value.with_comma));
-        return Some(Meaning::Number { value, error: Some(Spelling { with_point, with_comma }), unit: first });
+        let (with_point, with_comma) = (
+            share(error.with_point, value.with_point),
+            share(error.with_comma, value.with_comma),
+        );
+        return Some(Meaning::Number {
+            value,
+            error: Some(Spelling {
+                with_point,
+                with_comma,
+            }),
+            unit: first,
+        });
     }
-    (first.is_empty() || first == second).then_some(Meaning::Number { value, error: Some(error), unit: second })
+    (first.is_empty() || first == second).then_some(Meaning::Number {
+        value,
+        error: Some(error),
+        unit: second,
+    })
 }
 
 /// What follows a number, if it is a unit. An unknown word counts only after a space, so `2D` stays a label.
@@ -109,7 +172,8 @@ fn unit(rest: &str) -> Option<&str> {
     let is_word = unit.len() < rest.len() && unit.chars().all(char::is_alphabetic);
     (rest.is_empty()
         || is_word
-        || (!unit.starts_with(|c: char| c.is_ascii_digit() || "-./(*".contains(c)) && is_unit(unit)))
+        || (!unit.starts_with(|c: char| c.is_ascii_digit() || "-./(*".contains(c))
+            && is_unit(unit)))
     .then_some(unit)
 }
 
@@ -127,69 +191,125 @@ fn number(text: &str) -> Option<(Spelling, &str)> {
         return None;
     }
     if let Some((power, rest)) = unsigned.strip_prefix("10^").and_then(signed_digits) {
-        let size = format!("1e{power}").parse().ok().filter(|size: &f64| size.is_finite())?;
-        return Some((Spelling::certain(Some(if negative { -size } else { size })), rest));
+        let size = format!("1e{power}")
+            .parse()
+            .ok()
+            .filter(|size: &f64| size.is_finite())?;
+        return Some((
+            Spelling::certain(Some(if negative { -size } else { size })),
+            rest,
+        ));
     }
-    let end =
-        unsigned.find(|c: char| !(c.is_ascii_digit() || c == '.' || c == ',' || is_gap(c))).unwrap_or(unsigned.len());
+    let end = unsigned
+        .find(|c: char| !(c.is_ascii_digit() || c == '.' || c == ',' || is_gap(c)))
+        .unwrap_or(unsigned.len());
     let digits = unsigned[..end].trim_end_matches(is_gap);
-    let (exponent, rest) = exponent(&unsigned[digits.len()..]).unwrap_or((0, &unsigned[digits.len()..]));
+    let (exponent, rest) =
+        exponent(&unsigned[digits.len()..]).unwrap_or((0, &unsigned[digits.len()..]));
     let read = |decimal: char, thousands: char| {
         let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
         let all_digits = |part: &str| part.bytes().all(|b| b.is_ascii_digit());
         let size = if !all_digits(fraction) {
             return None;
-        } else if all_digits(whole) && exponent == 0 && (decimal == '.' || whole.len() == digits.len()) {
+        } else if all_digits(whole)
+            && exponent == 0
+            && (decimal == '.' || whole.len() == digits.len())
+        {
             digits.parse::<f64>().ok()?
         } else {
             let mut groups = whole.split(|c| c == thousands || is_gap(c));
             let first = groups.next()?;
-            let grouped = exponent == 0 && (1..=3).contains(&first.len()) && !first.starts_with('0');
-            if !(all_digits(first) && groups.all(|group| grouped && group.len() == 3 && all_digits(group))) {
+            let grouped =
+                exponent == 0 && (1..=3).contains(&first.len()) && !first.starts_with('0');
+            if !(all_digits(first)
+                && groups.all(|group| grouped && group.len() == 3 && all_digits(group)))
+            {
                 return None;
             }
-            format!("{}.{fraction}e{exponent}", whole.replace(|c: char| !c.is_ascii_digit(), "")).parse().ok()?
+            format!(
+                "{}.{fraction}e{exponent}",
+                whole.replace(|c: char| !c.is_ascii_digit(), "")
+            )
+            .parse()
+            .ok()?
         };
-        size.is_finite().then_some(if negative { 0.0 - size } else { size })
+        size.is_finite()
+            .then_some(if negative { 0.0 - size } else { size })
     };
-    let spelling = Spelling { with_point: read('.', ','), with_comma: read(',', '.') };
-    spelling.with_point.or(spelling.with_comma).map(|_| (spelling, rest))
+    let spelling = Spelling {
+        with_point: read('.', ','),
+        with_comma: read(',', '.'),
+    };
+    spelling
+        .with_point
+        .or(spelling.with_comma)
+        .map(|_| (spelling, rest))
 }
 
 /// `e-9`, `D+03`, `×10^5` or `×10⁻³` at the start of `text`, and the rest.
 fn exponent(text: &str) -> Option<(i32, &str)> {
-    let times_ten = || text.trim_start().strip_prefix(['×', 'x', '*', '·'])?.trim_start().strip_prefix("10");
-    let fortran = || text.strip_prefix('D').filter(|rest| rest.starts_with(['+', '-']));
+    let times_ten = || {
+        text.trim_start()
+            .strip_prefix(['×', 'x', '*', '·'])?
+            .trim_start()
+            .strip_prefix("10")
+    };
+    let fortran = || {
+        text.strip_prefix('D')
+            .filter(|rest| rest.starts_with(['+', '-']))
+    };
     let raised = || {
         times_ten().and_then(|rest| {
-            rest.strip_prefix('^').or(rest.starts_with(|c| RAISED.contains(c) || "⁻-−".contains(c)).then_some(rest))
+            rest.strip_prefix('^').or(rest
+                .starts_with(|c| RAISED.contains(c) || "⁻-−".contains(c))
+                .then_some(rest))
         })
     };
-    signed_digits(text.strip_prefix(['e', 'E']).or_else(fortran).or_else(raised)?)
+    signed_digits(
+        text.strip_prefix(['e', 'E'])
+            .or_else(fortran)
+            .or_else(raised)?,
+    )
 }
 
 /// A whole number, which may be raised, and the rest.
 fn signed_digits(rest: &str) -> Option<(i32, &str)> {
-    let (sign, rest) =
-        rest.strip_prefix(['-', '−', '⁻']).map_or((1, rest.strip_prefix('+').unwrap_or(rest)), |rest| (-1, rest));
-    let digit = |c: char| c.to_digit(10).map(|d| d as usize).or_else(|| RAISED.chars().position(|raised| raised == c));
+    let (sign, rest) = rest
+        .strip_prefix(['-', '−', '⁻'])
+        .map_or((1, rest.strip_prefix('+').unwrap_or(rest)), |rest| {
+            (-1, rest)
+        });
+    let digit = |c: char| {
+        c.to_digit(10)
+            .map(|d| d as usize)
+            .or_else(|| RAISED.chars().position(|raised| raised == c))
+    };
     let end = rest.find(|c| digit(c).is_none()).unwrap_or(rest.len());
-    let size = rest[..end].chars().filter_map(digit).fold(0, |size, digit| (size * 10 + digit).min(9999));
+    let size = rest[..end]
+        .chars()
+        .filter_map(digit)
+        .fold(0, |size, digit| (size * 10 + digit).min(9999));
     (end > 0).then(|| (sign * size as i32, &rest[end..]))
 }
 
 /// `2024-03-19`, `19.03.2024`, `3/19/24`, `19-Mar-24`, `19 March 2024` or `10:08:34`, perhaps with more after it.
 fn is_date(text: &str) -> bool {
     let head = text.split([' ', 'T']).next().unwrap_or(text);
-    let digits =
-        |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit());
+    let digits = |part: &str, lengths: &[usize]| {
+        lengths.contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit())
+    };
     let month = |part: &str| {
         digits(part, &[1, 2])
-            || (part.len() == 3 && "jan feb mar apr may jun jul aug sep oct nov dec".contains(&part.to_lowercase()))
+            || (part.len() == 3
+                && "jan feb mar apr may jun jul aug sep oct nov dec".contains(&part.to_lowercase()))
     };
     let is_year = |part: &&str| digits(part, &[4]);
     let names_month = |part: &&str| !digits(part, &[1, 2]) && part.get(..3).is_some_and(month);
-    let words: Vec<&str> = text.split([' ', ',', '.']).filter(|word| !word.is_empty()).take(4).collect();
+    let words: Vec<&str> = text
+        .split([' ', ',', '.'])
+        .filter(|word| !word.is_empty())
+        .take(4)
+        .collect();
     if words.len() == 3
         && is_year(&words[2])
         && words.iter().any(names_month)
@@ -199,7 +319,9 @@ fn is_date(text: &str) -> bool {
     }
     match head.split(['-', '/', '.']).collect::<Vec<_>>()[..] {
         [a, b, c] => {
-            month(b) && ((digits(a, &[4]) && digits(c, &[1, 2])) || (digits(a, &[1, 2]) && digits(c, &[2, 4])))
+            month(b)
+                && ((digits(a, &[4]) && digits(c, &[1, 2]))
+                    || (digits(a, &[1, 2]) && digits(c, &[2, 4])))
         }
         _ => {
             matches!(head.split(':').collect::<Vec<_>>()[..], [h, m, s] if digits(h, &[1, 2]) && digits(m, &[2]) && digits(s, &[2]))
@@ -209,7 +331,10 @@ fn is_date(text: &str) -> bool {
 
 impl Spelling {
     fn certain(value: Option<f64>) -> Self {
-        Self { with_point: value, with_comma: value }
+        Self {
+            with_point: value,
+            with_comma: value,
+        }
     }
 
     /// The value, unless it depends on the decimal mark.

@@ -97,10 +97,17 @@ pub struct Column {
 impl Column {
     pub(super) fn from_numbers(name: String, place: usize, mut numbers: Vec<f64>) -> Self {
         let mut column = Self::read(name, place, None, std::iter::empty());
-        column.faults =
-            numbers.iter().positions(|value| value.is_infinite()).map(|run| (run, Fault::NotANumber)).collect();
+        column.faults = numbers
+            .iter()
+            .positions(|value| value.is_infinite())
+            .map(|run| (run, Fault::NotANumber))
+            .collect();
         numbers.iter_mut().for_each(|value| *value += 0.0);
-        column.kind = if numbers.iter().all(|value| value.is_nan()) { ColumnKind::Empty } else { ColumnKind::Number };
+        column.kind = if numbers.iter().all(|value| value.is_nan()) {
+            ColumnKind::Empty
+        } else {
+            ColumnKind::Number
+        };
         Self { numbers, ..column }
     }
 
@@ -142,15 +149,23 @@ impl Column {
                 Meaning::Date => column.faults.push((run, Fault::Date)),
                 Meaning::Text => column.faults.push((run, Fault::NotANumber)),
                 Meaning::Number { value, error, unit } => {
-                    let expected = stated.as_deref().unwrap_or_else(|| *first_unit.get_or_insert(unit));
+                    let expected = stated
+                        .as_deref()
+                        .unwrap_or_else(|| *first_unit.get_or_insert(unit));
                     if unit != expected
                         && !(unit.is_empty() && stated.is_some())
                         && comparable(unit) != comparable(expected)
                     {
-                        column.faults.push((run, Fault::OtherUnit(expected.to_owned())));
+                        column
+                            .faults
+                            .push((run, Fault::OtherUnit(expected.to_owned())));
                         continue;
                     }
-                    for spelling in [value].iter().chain(&error).filter(|_| cell.stored == Stored::Text) {
+                    for spelling in [value]
+                        .iter()
+                        .chain(&error)
+                        .filter(|_| cell.stored == Stored::Text)
+                    {
                         column.marks.point |= spelling.with_comma.is_none();
                         column.marks.comma |= spelling.with_point.is_none();
                     }
@@ -165,11 +180,15 @@ impl Column {
         column.kind = match () {
             () if numeric > 0 && numeric >= words + dates => ColumnKind::Number,
             () if dates > words => ColumnKind::Date,
-            () if words > 0 || column.texts().any(|text| text.eq_ignore_ascii_case("none")) => ColumnKind::Category,
+            () if words > 0 || column.texts().any(|text| text.eq_ignore_ascii_case("none")) => {
+                ColumnKind::Category
+            }
             () => ColumnKind::Empty,
         };
         if column.kind == ColumnKind::Number {
-            column.unit = stated.or(first_unit.filter(|unit| !unit.is_empty()).map(str::to_owned));
+            column.unit = stated.or(first_unit
+                .filter(|unit| !unit.is_empty())
+                .map(str::to_owned));
         } else {
             column.marks = Marks::default();
         }
@@ -181,8 +200,11 @@ impl Column {
 
     fn names_each_run(&self) -> bool {
         let name = self.name.to_lowercase();
-        let mut words = name.split([' ', '_', '.', '-']).filter(|word| !word.is_empty());
-        let named_so = words.all(|word| IDENTIFIERS.contains(&word) || ["number", "name", "std"].contains(&word));
+        let mut words = name
+            .split([' ', '_', '.', '-'])
+            .filter(|word| !word.is_empty());
+        let named_so = words
+            .all(|word| IDENTIFIERS.contains(&word) || ["number", "name", "std"].contains(&word));
         let plausible = match self.kind {
             ColumnKind::Number => named_so && self.numbers.iter().all(|value| value.fract() == 0.0),
             ColumnKind::Category => named_so || self.numbers.len() >= 12,
@@ -193,7 +215,11 @@ impl Column {
 
     /// Decides numbers such as `1,234` by the column's own marks or else by the file's. `stated` is the user's word.
     pub(super) fn settle(&mut self, file: Marks, stated: bool) {
-        let marks = if stated || self.marks == Marks::default() { file } else { self.marks };
+        let marks = if stated || self.marks == Marks::default() {
+            file
+        } else {
+            self.marks
+        };
         let (low, high) = range(self.numbers.iter().map(|value| value.abs()));
         let near = |value: f64| (low / 3.0..=high * 3.0).contains(&value.abs());
         let choose = |spelling: Spelling| match (marks.point, marks.comma) {
@@ -203,14 +229,21 @@ impl Column {
         };
         for (_, error) in &mut self.errors {
             // An error in thousands is never meant.
-            let least = error.with_point.into_iter().chain(error.with_comma).reduce(f64::min);
+            let least = error
+                .with_point
+                .into_iter()
+                .chain(error.with_comma)
+                .reduce(f64::min);
             error.with_point = choose(*error).map(|(chosen, _)| chosen).or(least);
         }
         self.faults.retain(|&(run, ref fault)| {
-            let Fault::Ambiguous(spelling) = *fault else { return true };
+            let Fault::Ambiguous(spelling) = *fault else {
+                return true;
+            };
             // 2,013 among 1.95 and 2.05 is more likely a slip than two thousand.
-            let chosen = choose(spelling)
-                .filter(|&(chosen, other)| stated || chosen.abs() < other.abs() || near(chosen) || !near(other));
+            let chosen = choose(spelling).filter(|&(chosen, other)| {
+                stated || chosen.abs() < other.abs() || near(chosen) || !near(other)
+            });
             self.numbers[run] = chosen.map_or(f64::NAN, |(chosen, _)| chosen);
             chosen.is_none()
         });
@@ -219,9 +252,11 @@ impl Column {
     /// The text of one cell.
     pub fn text(&self, run: usize) -> Cow<'_, str> {
         match self.ends.get(run) {
-            Some(&end) => {
-                self.text[run.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..end as usize].into()
-            }
+            Some(&end) => self.text[run
+                .checked_sub(1)
+                .map_or(0, |before| self.ends[before] as usize)
+                ..end as usize]
+                .into(),
             None if self.numbers[run].is_nan() => "".into(),
             None => plain(self.numbers[run]).into(),
         }
@@ -234,7 +269,9 @@ impl Column {
     /// Each run's ± part, or NaN.
     pub(crate) fn measurement_errors(&self) -> Vec<f64> {
         let mut errors = vec![f64::NAN; self.numbers.len()];
-        self.errors.iter().for_each(|(run, error)| errors[*run] = error.with_point.map_or(f64::NAN, f64::abs));
+        self.errors
+            .iter()
+            .for_each(|(run, error)| errors[*run] = error.with_point.map_or(f64::NAN, f64::abs));
         errors
     }
 }

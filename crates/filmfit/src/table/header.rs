@@ -41,9 +41,13 @@ impl Body {
                 count[2] + usize::from(meaning == Meaning::Text),
             ];
         }
-        let in_body = counts.into_iter().filter(|(_, [filled, ..])| 4 * filled >= data.len());
+        let in_body = counts
+            .into_iter()
+            .filter(|(_, [filled, ..])| 4 * filled >= data.len());
         Self {
-            columns: in_body.map(|(column, [_, numbers, words])| (column, numbers > 0 && numbers >= words)).collect(),
+            columns: in_body
+                .map(|(column, [_, numbers, words])| (column, numbers > 0 && numbers >= words))
+                .collect(),
         }
     }
 
@@ -62,7 +66,9 @@ impl Body {
     pub fn profile(&self, row: Row) -> Profile {
         let mut profile = Profile::default();
         for (column, cell) in row.cells() {
-            let Some(&numeric) = self.columns.get(&column) else { continue };
+            let Some(&numeric) = self.columns.get(&column) else {
+                continue;
+            };
             let meaning = meaning(cell);
             profile.filled += 1;
             profile.numbers += usize::from(numeric && meaning.is_numeric());
@@ -94,7 +100,11 @@ impl Body {
                 _ => {}
             }
         }
-        if units > 0 { units + letters >= others } else { letters > 0 && others == 0 }
+        if units > 0 {
+            units + letters >= others
+        } else {
+            letters > 0 && others == 0
+        }
     }
 
     /// The row with the most words above numbers, before the data is under way. Of equals, the
@@ -104,7 +114,11 @@ impl Body {
         for (index, &row) in rows.iter().enumerate().take(SAMPLE) {
             let profile = self.profile(row);
             if profile.words == 0 && self.numeric_width() > 0 {
-                run_of_data = if 5 * profile.filled >= 4 * self.width() { run_of_data + 1 } else { 0 };
+                run_of_data = if 5 * profile.filled >= 4 * self.width() {
+                    run_of_data + 1
+                } else {
+                    0
+                };
                 if run_of_data == 3 && best.is_some() {
                     break;
                 }
@@ -114,12 +128,18 @@ impl Body {
             let score = (profile.words, profile.filled);
             let wins = best.is_none_or(|(earlier, best_score)| {
                 let above = rows[earlier];
-                let is_preamble = (self.numeric_width() > 0 && (row.number - above.number) as usize > index - earlier)
-                    || above.cells().any(|(_, cell)| cell.text.ends_with(':') || cell.text.starts_with("# "))
+                let is_preamble = (self.numeric_width() > 0
+                    && (row.number - above.number) as usize > index - earlier)
+                    || above
+                        .cells()
+                        .any(|(_, cell)| cell.text.ends_with(':') || cell.text.starts_with("# "))
                     || (!above.cells().map(|(_, cell)| cell.text).all_unique()
                         && row.cells().map(|(_, cell)| cell.text).all_unique());
                 score > best_score
-                    || (score == best_score && is_preamble && !repeats(row, above) && !self.is_units_row(row, above))
+                    || (score == best_score
+                        && is_preamble
+                        && !repeats(row, above)
+                        && !self.is_units_row(row, above))
             });
             if wins {
                 best = Some((index, score));
@@ -127,12 +147,18 @@ impl Body {
         }
         // Names such as 1470533 leave the units under them with more words than the header has.
         let (index, (_, filled)) = best?;
-        let above = index.checked_sub(1).filter(|&above| self.profile(rows[above]).filled >= filled.max(2));
-        let names =
-            above.filter(|&above| rows[above].number + 1 == rows[index].number && self.profile(rows[above]).words > 0);
+        let above = index
+            .checked_sub(1)
+            .filter(|&above| self.profile(rows[above]).filled >= filled.max(2));
+        let names = above.filter(|&above| {
+            rows[above].number + 1 == rows[index].number && self.profile(rows[above]).words > 0
+        });
         Some(
             names
-                .filter(|&above| self.is_units_row(rows[index], rows[above]) && self.profile(rows[above]).numbers > 0)
+                .filter(|&above| {
+                    self.is_units_row(rows[index], rows[above])
+                        && self.profile(rows[above]).numbers > 0
+                })
                 .unwrap_or(index),
         )
     }

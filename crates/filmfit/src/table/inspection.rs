@@ -66,13 +66,22 @@ struct CellValues<'a> {
 
 impl Serialize for CellValues<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-        let Self { column, labels, is_numeric } = self;
+        let Self {
+            column,
+            labels,
+            is_numeric,
+        } = self;
         let value = |run: usize| match labels {
             Some(labels) => Some(labels.codes[run])
                 .filter(|code| !code.is_nan())
                 .map(|code| labels.levels[code as usize].as_str())
                 .into(),
-            None if *is_numeric && column.faults.binary_search_by_key(&run, |fault| fault.0).is_err() => {
+            None if *is_numeric
+                && column
+                    .faults
+                    .binary_search_by_key(&run, |fault| fault.0)
+                    .is_err() =>
+            {
                 column.numbers[run].into()
             }
             None => serde_json::Value::from(Some(column.text(run)).filter(|text| !text.is_empty())),
@@ -108,7 +117,11 @@ pub struct Inspection<'a> {
 impl Table {
     /// How the table was read. The numbers in the `categorical` columns are shown as labels.
     pub fn inspect(&self, categorical: &[String]) -> Result<Inspection<'_>> {
-        let labelled = self.select(categorical)?.iter().map(|column| column.place).collect_vec();
+        let labelled = self
+            .select(categorical)?
+            .iter()
+            .map(|column| column.place)
+            .collect_vec();
         Ok(Inspection {
             sheet: self.source.sheet.as_deref(),
             sheets: &self.sheets,
@@ -127,7 +140,11 @@ impl Table {
     }
 
     fn inspect_column<'a>(&self, column: &'a Column, labelled: bool) -> ColumnInspection<'a> {
-        let kind = if labelled { ColumnKind::Category } else { column.kind };
+        let kind = if labelled {
+            ColumnKind::Category
+        } else {
+            column.kind
+        };
         let is_numeric = !labelled && self.holds_numbers(column);
         let (labels, fault) = match (kind == ColumnKind::Category).then(|| self.labels(column)) {
             Some(Err(error)) => (None, Some(error.to_string())),
@@ -141,10 +158,23 @@ impl Table {
             meaning,
             is_fault,
         };
-        let gaps = self.marked_gaps(column).filter(|_| is_numeric).collect_vec();
-        let odd_cells = (faults.iter().map(|(run, fault)| odd(*run, explain(column, *run, fault), true)))
-            .chain(column.failed.iter().map(|&run| odd(run, "marks a failed run".to_owned(), false)))
-            .chain(gaps.iter().map(|&run| odd(run, "is read as not measured".to_owned(), false)));
+        let gaps = self
+            .marked_gaps(column)
+            .filter(|_| is_numeric)
+            .collect_vec();
+        let odd_cells = (faults
+            .iter()
+            .map(|(run, fault)| odd(*run, explain(column, *run, fault), true)))
+        .chain(
+            column
+                .failed
+                .iter()
+                .map(|&run| odd(run, "marks a failed run".to_owned(), false)),
+        )
+        .chain(
+            gaps.iter()
+                .map(|&run| odd(run, "is read as not measured".to_owned(), false)),
+        );
         ColumnInspection {
             name: &column.name,
             letter: letters(column.place),
@@ -152,16 +182,32 @@ impl Table {
             kind,
             filled: match &labels {
                 Some(labels) => labels.codes.iter().filter(|code| !code.is_nan()).count(),
-                None if is_numeric => column.numbers.iter().filter(|value| !value.is_nan()).count(),
+                None if is_numeric => column
+                    .numbers
+                    .iter()
+                    .filter(|value| !value.is_nan())
+                    .count(),
                 None => column.texts().filter(|text| !text.is_empty()).count(),
             },
-            range: Some(range(column.numbers.iter().copied())).filter(|(low, high)| is_numeric && low <= high),
-            levels: labels.as_ref().map(|labels| labels.levels.clone()).unwrap_or_default(),
+            range: Some(range(column.numbers.iter().copied()))
+                .filter(|(low, high)| is_numeric && low <= high),
+            levels: labels
+                .as_ref()
+                .map(|labels| labels.levels.clone())
+                .unwrap_or_default(),
             odd_cells: odd_cells.take(MOST_ODD_CELLS).collect(),
             odd_count: faults.len() + column.failed.len() + gaps.len(),
             fault,
-            values: CellValues { column, labels, is_numeric },
-            errors: if column.errors.is_empty() { Vec::new() } else { column.measurement_errors() },
+            values: CellValues {
+                column,
+                labels,
+                is_numeric,
+            },
+            errors: if column.errors.is_empty() {
+                Vec::new()
+            } else {
+                column.measurement_errors()
+            },
         }
     }
 }

@@ -70,7 +70,10 @@ pub struct Source {
 impl Source {
     /// The name, with the sheet if there is one.
     pub fn title(&self) -> String {
-        self.sheet.as_ref().map_or_else(|| self.name.clone(), |sheet| format!("{}, sheet \"{sheet}\"", self.name))
+        self.sheet.as_ref().map_or_else(
+            || self.name.clone(),
+            |sheet| format!("{}, sheet \"{sheet}\"", self.name),
+        )
     }
 }
 
@@ -148,7 +151,12 @@ impl Table {
         };
         let mut table = read().map_err(|error: Error| input!("{name}: {error}"))?;
         table.source.name = name.to_owned();
-        table.source.sha256 = Some(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect());
+        table.source.sha256 = Some(
+            Sha256::digest(bytes)
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect(),
+        );
         Ok(table)
     }
 
@@ -159,17 +167,39 @@ impl Table {
             rows > 0 && frame.columns.iter().all(|(_, values)| values.len() == rows),
             "{name} has no rows, or columns of different lengths"
         );
-        require!(rows <= limits::ROWS, "{name} has more than the limit of {} rows", limits::ROWS);
+        require!(
+            rows <= limits::ROWS,
+            "{name} has more than the limit of {} rows",
+            limits::ROWS
+        );
         let read = |(place, (name, values)): (usize, (String, Values))| match values {
-            Values::Numbers(numbers) => Column::from_numbers(name.trim().to_owned(), place, numbers),
+            Values::Numbers(numbers) => {
+                Column::from_numbers(name.trim().to_owned(), place, numbers)
+            }
             Values::Texts(texts) => {
-                let cells = texts.iter().map(|text| treated(Cell { text: text.trim(), stored: Stored::Text }, &treat));
+                let cells = texts.iter().map(|text| {
+                    treated(
+                        Cell {
+                            text: text.trim(),
+                            stored: Stored::Text,
+                        },
+                        &treat,
+                    )
+                });
                 Column::read(name.trim().to_owned(), place, None, cells)
             }
         };
-        let mut columns = frame.columns.into_iter().enumerate().map(read).collect_vec();
+        let mut columns = frame
+            .columns
+            .into_iter()
+            .enumerate()
+            .map(read)
+            .collect_vec();
         settle_decimals(&mut columns, None, options.decimal_comma);
-        let source = Source { name: name.to_owned(), ..Source::default() };
+        let source = Source {
+            name: name.to_owned(),
+            ..Source::default()
+        };
         Ok(Self {
             source,
             header_row: 1,
@@ -182,35 +212,59 @@ impl Table {
 
     fn from_grid(grid: &Grid, mut dialect: Dialect, options: &ReadOptions) -> Result<Self> {
         let (across, down) = match &options.cells {
-            Some(text) => {
-                grid::parse_range(text).ok_or_else(|| input!("\"{text}\" is not a range of cells such as A3:F22"))?
-            }
+            Some(text) => grid::parse_range(text)
+                .ok_or_else(|| input!("\"{text}\" is not a range of cells such as A3:F22"))?,
             None => (0..=usize::MAX, 0..=u32::MAX),
         };
-        let rows =
-            grid.rows().filter(|row| down.contains(&row.number)).filter_map(|row| row.within(&across)).collect_vec();
+        let rows = grid
+            .rows()
+            .filter(|row| down.contains(&row.number))
+            .filter_map(|row| row.within(&across))
+            .collect_vec();
         let treat = treatments(&options.treat)?;
-        let layout = layout::find(&rows, dialect.delimiter, options.cells.is_some(), &kept_apart(&treat))?;
+        let layout = layout::find(
+            &rows,
+            dialect.delimiter,
+            options.cells.is_some(),
+            &kept_apart(&treat),
+        )?;
         drop(rows);
-        require!(layout.runs.len() <= limits::ROWS, "it has more than the limit of {} rows", limits::ROWS);
+        require!(
+            layout.runs.len() <= limits::ROWS,
+            "it has more than the limit of {} rows",
+            limits::ROWS
+        );
         require!(
             layout.runs.len() * layout.columns.len() <= limits::CELLS,
             "it has more than the limit of {} cells",
             limits::CELLS
         );
         let read = |(place, name): &(usize, String)| {
-            let unit =
-                layout.units.map(|row| row.get(*place).text).map(|text| units::unbracketed(text).unwrap_or(text));
-            let unit = unit
-                .filter(|unit| !["", "-", "–", "1", name].contains(unit) && !unit.to_lowercase().starts_with("unit"));
+            let unit = layout
+                .units
+                .map(|row| row.get(*place).text)
+                .map(|text| units::unbracketed(text).unwrap_or(text));
+            let unit = unit.filter(|unit| {
+                !["", "-", "–", "1", name].contains(unit)
+                    && !unit.to_lowercase().starts_with("unit")
+            });
             let cells = layout.runs.iter().map(|row| row.get(*place));
-            Column::read(name.clone(), *place, unit, cells.map(|cell| treated(cell, &treat)))
+            Column::read(
+                name.clone(),
+                *place,
+                unit,
+                cells.map(|cell| treated(cell, &treat)),
+            )
         };
         let mut columns: Vec<Column> = layout.columns.par_iter().map(read).collect();
-        dialect.decimal_comma = settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
+        dialect.decimal_comma =
+            settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
         Ok(Self {
             source: Source {
-                synthetic: layout.skipped.iter().any(|skipped| skipped.text.starts_with("# Synthetic")),
+                synthetic: layout
+                    .skipped
+                    .iter()
+                    .any(|skipped| skipped.text.starts_with("# Synthetic")),
                 ..Source::default()
             },
             sheets: Vec::new(),
@@ -226,23 +280,41 @@ impl Table {
 
     /// A sentence for each kind of row that was skipped under the header.
     pub fn skipped_notes(&self) -> Vec<String> {
-        let among_runs =
-            self.skipped.iter().filter(|skipped| skipped.row > self.header_row && skipped.column.is_none());
-        let by_reason = among_runs.map(|skipped| (skipped.reason, skipped.row)).into_group_map().into_iter().sorted();
-        by_reason.map(|(reason, rows)| format!("Skipped as {reason}: {}.", crate::numbers::rows(rows))).collect()
+        let among_runs = self
+            .skipped
+            .iter()
+            .filter(|skipped| skipped.row > self.header_row && skipped.column.is_none());
+        let by_reason = among_runs
+            .map(|skipped| (skipped.reason, skipped.row))
+            .into_group_map()
+            .into_iter()
+            .sorted();
+        by_reason
+            .map(|(reason, rows)| format!("Skipped as {reason}: {}.", crate::numbers::rows(rows)))
+            .collect()
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
-        self.columns.iter().map(|column| column.name.as_str()).collect()
+        self.columns
+            .iter()
+            .map(|column| column.name.as_str())
+            .collect()
     }
 
     /// The column of that name, also without its unit, case or spaces. Of two with one name, `d@C` is the one in column C.
     pub fn column(&self, name: &str) -> Result<&Column> {
         let names = self.names();
-        let found = names::matches(&names, name).into_iter().map(|at| &self.columns[at]).collect_vec();
+        let found = names::matches(&names, name)
+            .into_iter()
+            .map(|at| &self.columns[at])
+            .collect_vec();
         if let Some((bare, letter)) = name.rsplit_once('@').filter(|_| found.is_empty()) {
-            let mut named = names::matches(&names, bare).into_iter().map(|at| &self.columns[at]);
-            if let Some(column) = named.find(|column| letters(column.place).eq_ignore_ascii_case(letter)) {
+            let mut named = names::matches(&names, bare)
+                .into_iter()
+                .map(|at| &self.columns[at]);
+            if let Some(column) =
+                named.find(|column| letters(column.place).eq_ignore_ascii_case(letter))
+            {
                 return Ok(column);
             }
         }
@@ -251,27 +323,52 @@ impl Table {
             "{}: more than one column is named \"{}\"; pick one by its letter: {}",
             self.source.title(),
             found[0].name,
-            listing(found.iter().map(|column| format!("\"{}\"", self.unique_name(column))))
+            listing(
+                found
+                    .iter()
+                    .map(|column| format!("\"{}\"", self.unique_name(column)))
+            )
         );
-        let legacy = self.dialect.encoding.filter(|encoding| !encoding.starts_with("UTF"));
-        let hint = legacy
-            .map(|encoding| format!(". The text was read as {encoding}; if the names look wrong, add --encoding"));
-        let at = names::find(&names, name, "column")
-            .map_err(|error| input!("{}: {error}{}", self.source.title(), hint.unwrap_or_default()))?;
+        let legacy = self
+            .dialect
+            .encoding
+            .filter(|encoding| !encoding.starts_with("UTF"));
+        let hint = legacy.map(|encoding| {
+            format!(". The text was read as {encoding}; if the names look wrong, add --encoding")
+        });
+        let at = names::find(&names, name, "column").map_err(|error| {
+            input!(
+                "{}: {error}{}",
+                self.source.title(),
+                hint.unwrap_or_default()
+            )
+        })?;
         Ok(&self.columns[at])
     }
 
     /// The column's name, with its letter if another has that name too.
     pub fn unique_name(&self, column: &Column) -> String {
-        let shared = self.columns.iter().any(|other| other.name == column.name && other.place != column.place);
-        if shared { format!("{}@{}", column.name, letters(column.place)) } else { column.name.clone() }
+        let shared = self
+            .columns
+            .iter()
+            .any(|other| other.name == column.name && other.place != column.place);
+        if shared {
+            format!("{}@{}", column.name, letters(column.place))
+        } else {
+            column.name.clone()
+        }
     }
 
     /// The columns that lists such as `["a,b", "c"]` name, each once.
     pub(crate) fn select(&self, lists: &[String]) -> Result<Vec<&Column>> {
-        let columns: Vec<&Column> =
-            names::split_lists(&self.names(), lists).into_iter().map(|name| self.column(name)).try_collect()?;
-        Ok(columns.into_iter().unique_by(|column| column.place).collect())
+        let columns: Vec<&Column> = names::split_lists(&self.names(), lists)
+            .into_iter()
+            .map(|name| self.column(name))
+            .try_collect()?;
+        Ok(columns
+            .into_iter()
+            .unique_by(|column| column.place)
+            .collect())
     }
 }
 
@@ -279,31 +376,71 @@ fn treatments(rules: &[String]) -> Result<Vec<(&str, Cell<'_>)>> {
     let mut parsed = Vec::new();
     for rule in rules {
         let (from, to) = rule.rsplit_once('=').ok_or_else(|| {
-            input!("--treat \"{rule}\" should look like --treat \"n.d.=0\" or --treat \"<0.1=missing\"")
+            input!(
+                "--treat \"{rule}\" should look like --treat \"n.d.=0\" or --treat \"<0.1=missing\""
+            )
         })?;
-        let stored = if to.trim().parse().is_ok_and(f64::is_finite) { Stored::Number } else { Stored::Text };
-        parsed.push((from.trim(), Cell { text: to.trim(), stored }));
+        let stored = if to.trim().parse().is_ok_and(f64::is_finite) {
+            Stored::Number
+        } else {
+            Stored::Text
+        };
+        parsed.push((
+            from.trim(),
+            Cell {
+                text: to.trim(),
+                stored,
+            },
+        ));
     }
     Ok(parsed)
 }
 
 fn treated<'a>(cell: Cell<'a>, treatments: &[(&str, Cell<'a>)]) -> Cell<'a> {
-    treatments.iter().find(|(from, _)| *from == cell.text).map_or(cell, |(_, to)| *to)
+    treatments
+        .iter()
+        .find(|(from, _)| *from == cell.text)
+        .map_or(cell, |(_, to)| *to)
 }
 
 fn kept_apart(treatments: &[(&str, Cell)]) -> Vec<String> {
-    treatments.iter().filter(|(from, to)| *from == to.text).map(|(from, _)| from.to_string()).collect()
+    treatments
+        .iter()
+        .filter(|(from, to)| *from == to.text)
+        .map(|(from, _)| from.to_string())
+        .collect()
 }
 
 /// Decides numbers such as `1,234` where the file or the user can. True if the file has decimal commas.
-fn settle_decimals(columns: &mut [Column], delimiter: Option<char>, decimal_comma: Option<bool>) -> bool {
-    let seen = Marks { point: columns.iter().any(|c| c.marks.point), comma: columns.iter().any(|c| c.marks.comma) };
-    let stated = decimal_comma.map(|comma| Marks { point: !comma, comma });
+fn settle_decimals(
+    columns: &mut [Column],
+    delimiter: Option<char>,
+    decimal_comma: Option<bool>,
+) -> bool {
+    let seen = Marks {
+        point: columns.iter().any(|c| c.marks.point),
+        comma: columns.iter().any(|c| c.marks.comma),
+    };
+    let stated = decimal_comma.map(|comma| Marks {
+        point: !comma,
+        comma,
+    });
     for column in columns {
         // With nothing against it, 1.234 has a decimal point; but semicolons suggest a decimal comma.
-        let usual =
-            seen == Marks::default() && delimiter != Some(';') && !column.texts().any(|text| text.contains(','));
-        column.settle(stated.unwrap_or(Marks { point: seen.point || usual, ..seen }), stated.is_some());
+        let usual = seen == Marks::default()
+            && delimiter != Some(';')
+            && !column.texts().any(|text| text.contains(','));
+        column.settle(
+            stated.unwrap_or(Marks {
+                point: seen.point || usual,
+                ..seen
+            }),
+            stated.is_some(),
+        );
     }
-    decimal_comma.unwrap_or(if seen == Marks::default() { delimiter == Some(';') } else { !seen.point })
+    decimal_comma.unwrap_or(if seen == Marks::default() {
+        delimiter == Some(';')
+    } else {
+        !seen.point
+    })
 }

@@ -8,19 +8,28 @@ use itertools::Itertools;
 
 /// Without case or spaces.
 pub(super) fn fold(text: &str) -> String {
-    comparable(text).to_lowercase().replace(char::is_whitespace, "")
+    comparable(text)
+        .to_lowercase()
+        .replace(char::is_whitespace, "")
 }
 
 /// Whether two labels differ only in case or spacing. A small prefix before capitals is meant:
 /// tBAI (tert-butyl) is not TBAI (tetrabutyl).
 pub(crate) fn is_respelling(a: &str, b: &str) -> bool {
-    let has_prefix =
-        |label: &str| label.starts_with(char::is_lowercase) && label.chars().filter(|c| c.is_uppercase()).count() > 1;
+    let has_prefix = |label: &str| {
+        label.starts_with(char::is_lowercase)
+            && label.chars().filter(|c| c.is_uppercase()).count() > 1
+    };
     fold(a) == fold(b) && has_prefix(a) == has_prefix(b)
 }
 
 pub(crate) fn same_unit(a: &str, b: &str) -> bool {
-    let spelling = |unit: &str| comparable(unit).replace('μ', "u").replace("deg", "").replace(['°', ' ', '^'], "");
+    let spelling = |unit: &str| {
+        comparable(unit)
+            .replace('μ', "u")
+            .replace("deg", "")
+            .replace(['°', ' ', '^'], "")
+    };
     spelling(a) == spelling(b)
 }
 
@@ -38,18 +47,26 @@ pub(crate) fn unit_in(name: &str) -> Option<&str> {
 
 /// A name with its unit, unless it has one already.
 pub(crate) fn with_unit(name: &str, unit: Option<&str>) -> String {
-    unit.filter(|_| without_unit(name) == name).map_or_else(|| name.to_owned(), |unit| format!("{name} ({unit})"))
+    unit.filter(|_| without_unit(name) == name)
+        .map_or_else(|| name.to_owned(), |unit| format!("{name} ({unit})"))
 }
 
 /// The names that match: exactly, or else without their unit, or else without case and spaces too.
 pub(crate) fn matches(names: &[&str], wanted: &str) -> Vec<usize> {
     let (wanted, folded) = (wanted.trim(), fold(wanted));
-    let rules: [&dyn Fn(&str) -> bool; 4] =
-        [&|name| name == wanted, &|name| split_header(name).0 == wanted, &|name| fold(name) == folded, &|name| {
-            fold(split_header(name).0) == folded
-        }];
-    let found = rules.iter().map(|rule| names.iter().positions(|name| rule(name)).collect_vec());
-    found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    let rules: [&dyn Fn(&str) -> bool; 4] = [
+        &|name| name == wanted,
+        &|name| split_header(name).0 == wanted,
+        &|name| fold(name) == folded,
+        &|name| fold(split_header(name).0) == folded,
+    ];
+    let found = rules
+        .iter()
+        .map(|rule| names.iter().positions(|name| rule(name)).collect_vec());
+    found
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// The one name that matches. `what` is "column", "factor" or the like.
@@ -57,9 +74,16 @@ pub(crate) fn find(names: &[&str], wanted: &str, what: &str) -> Result<usize> {
     match matches(names, wanted)[..] {
         [only] => Ok(only),
         [] => {
-            let likeness = |name: &&&str| (strsim::jaro_winkler(&fold(name), &fold(wanted)) * 1e6) as u32;
-            let nearest = names.iter().rev().max_by_key(likeness).filter(|name| likeness(name) > 700_000);
-            let hint = nearest.map(|name| format!(" Did you mean \"{name}\"?")).unwrap_or_default();
+            let likeness =
+                |name: &&&str| (strsim::jaro_winkler(&fold(name), &fold(wanted)) * 1e6) as u32;
+            let nearest = names
+                .iter()
+                .rev()
+                .max_by_key(likeness)
+                .filter(|name| likeness(name) > 700_000);
+            let hint = nearest
+                .map(|name| format!(" Did you mean \"{name}\"?"))
+                .unwrap_or_default();
             Err(input!(
                 "there is no {what} \"{wanted}\".{hint} The {what}s are {}",
                 listing(names.iter().map(|name| format!("\"{name}\"")))
@@ -77,8 +101,16 @@ pub(crate) fn split_lists<'a>(names: &[&str], lists: &'a [String]) -> Vec<&'a st
     let mut wanted = Vec::new();
     for mut rest in lists.iter().map(String::as_str) {
         while !rest.trim().is_empty() {
-            let ends = rest.match_indices(',').map(|(at, _)| at).chain([rest.len()]).collect_vec();
-            let end = *ends.iter().rev().find(|&&end| !matches(names, &rest[..end]).is_empty()).unwrap_or(&ends[0]);
+            let ends = rest
+                .match_indices(',')
+                .map(|(at, _)| at)
+                .chain([rest.len()])
+                .collect_vec();
+            let end = *ends
+                .iter()
+                .rev()
+                .find(|&&end| !matches(names, &rest[..end]).is_empty())
+                .unwrap_or(&ends[0]);
             wanted.push(rest[..end].trim());
             rest = rest.get(end + 1..).unwrap_or_default();
         }

@@ -22,7 +22,10 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
     };
     if let Some(wanted) = &options.sheet {
         let known = sheets.iter().map(|sheet| sheet.name.as_str()).collect_vec();
-        let by_number = wanted.parse::<usize>().ok().filter(|number| (1..=sheets.len()).contains(number));
+        let by_number = wanted
+            .parse::<usize>()
+            .ok()
+            .filter(|number| (1..=sheets.len()).contains(number));
         let exact = known.iter().position(|name| name == wanted);
         return read(
             &sheets[exact
@@ -30,15 +33,30 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
                 .map_or_else(|| names::find(&known, wanted, "sheet"), Ok)?],
         );
     }
-    let is_filled =
-        |sheet: &&Sheet| !sheet.hidden && !sheet.grid.as_ref().is_ok_and(|grid| grid.rows().next().is_none());
-    let mut tables = sheets.iter().filter(is_filled).map(|sheet| (sheet, read(sheet))).collect_vec();
+    let is_filled = |sheet: &&Sheet| {
+        !sheet.hidden
+            && !sheet
+                .grid
+                .as_ref()
+                .is_ok_and(|grid| grid.rows().next().is_none())
+    };
+    let mut tables = sheets
+        .iter()
+        .filter(is_filled)
+        .map(|sheet| (sheet, read(sheet)))
+        .collect_vec();
     require!(!tables.is_empty(), "its visible sheets are empty");
-    let found = tables.iter().map(|(sheet, table)| wanted_columns(sheet, table, &options.wanted)).collect_vec();
+    let found = tables
+        .iter()
+        .map(|(sheet, table)| wanted_columns(sheet, table, &options.wanted))
+        .collect_vec();
     let best = (0..tables.len()).max_set_by_key(|&at| found[at]);
     if found[best[0]] > 0 {
         let names = listing(best.iter().map(|&at| format!("\"{}\"", tables[at].0.name)));
-        require!(best.len() == 1, "several sheets have these columns: {names}; pick one with --sheet");
+        require!(
+            best.len() == 1,
+            "several sheets have these columns: {names}; pick one with --sheet"
+        );
         return tables.swap_remove(best[0]).1;
     }
     // A sheet of notes is short of numbers. One that has them and cannot be read is worth its message.
@@ -46,11 +64,19 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
         Ok(table) => {
             table.rows.len() > 1
                 && table.columns.len() > 1
-                && table.columns.iter().any(|column| column.kind == ColumnKind::Number)
+                && table
+                    .columns
+                    .iter()
+                    .any(|column| column.kind == ColumnKind::Number)
         }
-        Err(_) => sheet.grid.as_ref().map_or(true, |grid| grid.rows().filter(|row| row.cells().len() > 1).count() > 5),
+        Err(_) => sheet.grid.as_ref().map_or(true, |grid| {
+            grid.rows().filter(|row| row.cells().len() > 1).count() > 5
+        }),
     };
-    let first = tables.iter().position(holds_data).or_else(|| tables.iter().position(|(_, table)| table.is_ok()));
+    let first = tables
+        .iter()
+        .position(holds_data)
+        .or_else(|| tables.iter().position(|(_, table)| table.is_ok()));
     tables.swap_remove(first.unwrap_or(0)).1
 }
 
@@ -58,10 +84,17 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
 fn wanted_columns(sheet: &Sheet, table: &Result<Table>, wanted: &[String]) -> usize {
     let known = match (table, &sheet.grid) {
         (Ok(table), _) => table.names(),
-        (_, Ok(grid)) => {
-            grid.rows().flat_map(|row| row.cells()).map(|(_, cell)| cell.text).take(2000).unique().collect()
-        }
+        (_, Ok(grid)) => grid
+            .rows()
+            .flat_map(|row| row.cells())
+            .map(|(_, cell)| cell.text)
+            .take(2000)
+            .unique()
+            .collect(),
         _ => Vec::new(),
     };
-    names::split_lists(&known, wanted).into_iter().filter(|name| !names::matches(&known, name).is_empty()).count()
+    names::split_lists(&known, wanted)
+        .into_iter()
+        .filter(|name| !names::matches(&known, name).is_empty())
+        .count()
 }

@@ -27,7 +27,12 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
     // The readers of these formats may panic on a damaged file.
     let read = std::panic::catch_unwind(|| match bytes.starts_with(ZIP) {
-        true if check_archive(bytes)?.iter().any(|name| name == "content.xml") => ods(bytes),
+        true if check_archive(bytes)?
+            .iter()
+            .any(|name| name == "content.xml") =>
+        {
+            ods(bytes)
+        }
         true => xlsx(bytes),
         false => xls(bytes),
     });
@@ -42,7 +47,11 @@ fn check_archive(bytes: &[u8]) -> Result<Vec<String>> {
         let member = archive.by_index(index).map_err(damaged)?;
         files::check_size("it", member.size().saturating_add(size))?;
         names.push(String::from_utf8_lossy(member.name_raw()).into_owned());
-        size += io::copy(&mut member.take(limits::FILE_BYTES as u64 + 1), &mut io::sink()).map_err(damaged)?;
+        size += io::copy(
+            &mut member.take(limits::FILE_BYTES as u64 + 1),
+            &mut io::sink(),
+        )
+        .map_err(damaged)?;
     }
     files::check_size("it", size).map(|()| names)
 }
@@ -55,7 +64,14 @@ fn push(grid: &mut Grid, (row, column): (u32, u32), value: Data) -> Result<()> {
         Data::Float(number) if number == 0.0 || (1e-5..1e15).contains(&number.abs()) => {
             (number.to_string(), Stored::Number)
         }
-        Data::Float(number) => (format!("{number:e}"), if number.is_finite() { Stored::Number } else { Stored::Text }),
+        Data::Float(number) => (
+            format!("{number:e}"),
+            if number.is_finite() {
+                Stored::Number
+            } else {
+                Stored::Text
+            },
+        ),
         Data::String(text) => (text, Stored::Text),
         Data::Bool(truth) => (truth.to_string().to_uppercase(), Stored::Text),
         Data::Error(error) => (error.to_string(), Stored::Text),
@@ -72,7 +88,14 @@ fn push(grid: &mut Grid, (row, column): (u32, u32), value: Data) -> Result<()> {
             (text, Stored::Date)
         }
     };
-    grid.push(row.saturating_add(1), column as usize, Cell { text: &text, stored })
+    grid.push(
+        row.saturating_add(1),
+        column as usize,
+        Cell {
+            text: &text,
+            stored,
+        },
+    )
 }
 
 fn merges(areas: Vec<Dimensions>) -> Vec<Merge> {
@@ -87,7 +110,11 @@ fn worksheets<R: Reader<Cursor<B>>, B: AsRef<[u8]>>(
     mut book: R,
     read: impl Fn(&mut R, &str) -> Result<Grid>,
 ) -> Vec<Sheet> {
-    let listed = book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let listed = book
+        .sheets_metadata()
+        .to_vec()
+        .into_iter()
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet);
     listed
         .map(|sheet| Sheet {
             hidden: sheet.visible != SheetVisible::Visible,
@@ -99,46 +126,80 @@ fn worksheets<R: Reader<Cursor<B>>, B: AsRef<[u8]>>(
 
 /// Cell by cell, since a whole range would be dense from its first cell to its last.
 fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>> {
-    Ok(worksheets(Xlsx::new(Cursor::new(bytes)).map_err(damaged)?, |book, name| {
-        let merged = merges(book.merge_cells_by_sheet_name(name).map_err(damaged)?);
-        let (mut cells, mut grid) = (book.worksheet_cells_reader(name).map_err(damaged)?, Grid::default());
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            push(&mut grid, cell.get_position(), cell.get_value().clone().into())?;
-        }
-        grid.filled_down(merged)
-    }))
+    Ok(worksheets(
+        Xlsx::new(Cursor::new(bytes)).map_err(damaged)?,
+        |book, name| {
+            let merged = merges(book.merge_cells_by_sheet_name(name).map_err(damaged)?);
+            let (mut cells, mut grid) = (
+                book.worksheet_cells_reader(name).map_err(damaged)?,
+                Grid::default(),
+            );
+            while let Some(cell) = cells.next_cell().map_err(damaged)? {
+                push(
+                    &mut grid,
+                    cell.get_position(),
+                    cell.get_value().clone().into(),
+                )?;
+            }
+            grid.filled_down(merged)
+        },
+    ))
 }
 
 fn xls(bytes: &[u8]) -> Result<Vec<Sheet>> {
-    let locked = |cause| input!("it is damaged, cut short, protected by a password or not a workbook ({cause})");
-    Ok(worksheets(Xls::new(Cursor::new(bytes)).map_err(locked)?, |book, name| {
-        let (range, mut grid) = (book.worksheet_range(name).map_err(damaged)?, Grid::default());
-        let (top, left) = range.start().unwrap_or_default();
-        for (row, column, value) in range.used_cells() {
-            push(&mut grid, (top + row as u32, left + column as u32), value.clone())?;
-        }
-        grid.filled_down(merges(book.merge_cells_by_sheet_name(name).map_err(damaged)?))
-    }))
+    let locked = |cause| {
+        input!("it is damaged, cut short, protected by a password or not a workbook ({cause})")
+    };
+    Ok(worksheets(
+        Xls::new(Cursor::new(bytes)).map_err(locked)?,
+        |book, name| {
+            let (range, mut grid) = (
+                book.worksheet_range(name).map_err(damaged)?,
+                Grid::default(),
+            );
+            let (top, left) = range.start().unwrap_or_default();
+            for (row, column, value) in range.used_cells() {
+                push(
+                    &mut grid,
+                    (top + row as u32, left + column as u32),
+                    value.clone(),
+                )?;
+            }
+            grid.filled_down(merges(
+                book.merge_cells_by_sheet_name(name).map_err(damaged)?,
+            ))
+        },
+    ))
 }
 
 /// calamine gives neither merged cells nor a sparse sheet for this format.
 fn ods(bytes: &[u8]) -> Result<Vec<Sheet>> {
-    let options = OdsOptions::default().content_only().use_repeat_for_cells().ignore_empty_cells();
+    let options = OdsOptions::default()
+        .content_only()
+        .use_repeat_for_cells()
+        .ignore_empty_cells();
     let book = options.read_ods(Cursor::new(bytes)).map_err(damaged)?;
     let grid = |sheet: &spreadsheet_ods::Sheet| {
-        let (mut grid, mut merged, cells) = (Grid::default(), Vec::new(), sheet.iter().collect::<Vec<_>>());
+        let (mut grid, mut merged, cells) = (
+            Grid::default(),
+            Vec::new(),
+            sheet.iter().collect::<Vec<_>>(),
+        );
         for line in cells.chunk_by(|a, b| a.0.0 == b.0.0) {
             let first = line[0].0.0;
-            for (row, ((_, column), cell)) in
-                itertools::iproduct!((first..=u32::MAX).take(sheet.row_repeat(first).min(1 << 20) as usize), line)
-            {
+            for (row, ((_, column), cell)) in itertools::iproduct!(
+                (first..=u32::MAX).take(sheet.row_repeat(first).min(1 << 20) as usize),
+                line
+            ) {
                 let value = match cell.value {
                     Value::Empty => continue,
-                    Value::Number(number) | Value::Percentage(number) | Value::Currency(number, _) => {
-                        Data::Float(*number)
-                    }
+                    Value::Number(number)
+                    | Value::Percentage(number)
+                    | Value::Currency(number, _) => Data::Float(*number),
                     Value::Boolean(truth) => Data::Bool(*truth),
-                    Value::DateTime(date) => Data::DateTimeIso(date.to_string().replace(" 00:00:00", "")),
+                    Value::DateTime(date) => {
+                        Data::DateTimeIso(date.to_string().replace(" 00:00:00", ""))
+                    }
                     Value::TimeDuration(time) => Data::DurationIso(time.to_string()),
                     text => Data::String(text.as_cow_str_or("").into_owned()),
                 };
@@ -157,6 +218,10 @@ fn ods(bytes: &[u8]) -> Result<Vec<Sheet>> {
     };
     Ok(book
         .iter_sheets()
-        .map(|sheet| Sheet { name: sheet.name().clone(), hidden: !sheet.display(), grid: grid(sheet) })
+        .map(|sheet| Sheet {
+            name: sheet.name().clone(),
+            hidden: !sheet.display(),
+            grid: grid(sheet),
+        })
         .collect())
 }

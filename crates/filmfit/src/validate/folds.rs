@@ -21,7 +21,10 @@ impl Folds {
     pub fn new(sample: &Sample, seed: u64) -> Self {
         let mut sets = sample.inseparable();
         let labels = |set: &[usize]| {
-            let categories = sample.categorical.iter().positions(|&categorical| categorical);
+            let categories = sample
+                .categorical
+                .iter()
+                .positions(|&categorical| categorical);
             categories
                 .cartesian_product(set)
                 .map(|(factor, &run)| (factor, sample.recipes.get(run)[factor].to_bits()))
@@ -40,6 +43,10 @@ impl Folds {
             ..=MANY_RECIPES => 10,
             _ => 5,
         };
-        Self { held_out: deal(sets.clone(), count, seed), sets, apart }
+        Self {
+            held_out: deal(sets.clone(), count, seed),
+            sets,
+            apart,
+        }
     }
 }

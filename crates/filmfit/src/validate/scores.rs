@@ -20,8 +20,12 @@ pub struct Scores {
 impl Scores {
     /// The scores of pairs of a measurement and its prediction. Pairs that lack either are passed over.
     pub fn new(measured: &[f64], predicted: &[f64]) -> Self {
-        let pairs = measured.iter().zip(predicted).filter(|(y, p)| !y.is_nan() && !p.is_nan());
-        let (measured, errors): (Vec<f64>, Vec<f64>) = pairs.map(|(y, p)| (*y, (y - p).abs())).unzip();
+        let pairs = measured
+            .iter()
+            .zip(predicted)
+            .filter(|(y, p)| !y.is_nan() && !p.is_nan());
+        let (measured, errors): (Vec<f64>, Vec<f64>) =
+            pairs.map(|(y, p)| (*y, (y - p).abs())).unzip();
         let defined = |value: f64| value.is_finite().then_some(value);
         let rmse = rms(errors.iter().copied());
         Self {
@@ -29,7 +33,15 @@ impl Scores {
                 .filter(|_| varies(range(measured.iter().copied()))),
             rmse: defined(rmse),
             mae: defined(mean(&errors)),
-            aa: defined(1.0 - mean(&errors.iter().zip(&measured).map(|(error, y)| error / y.abs()).collect_vec())),
+            aa: defined(
+                1.0 - mean(
+                    &errors
+                        .iter()
+                        .zip(&measured)
+                        .map(|(error, y)| error / y.abs())
+                        .collect_vec(),
+                ),
+            ),
         }
     }
 
@@ -38,7 +50,12 @@ impl Scores {
         let of = |score: fn(&Self) -> Option<f64>| {
             Some(mean(&all.iter().filter_map(score).collect_vec())).filter(|mean| mean.is_finite())
         };
-        Self { r2: of(|s| s.r2), rmse: of(|s| s.rmse), mae: of(|s| s.mae), aa: of(|s| s.aa) }
+        Self {
+            r2: of(|s| s.r2),
+            rmse: of(|s| s.rmse),
+            mae: of(|s| s.mae),
+            aa: of(|s| s.aa),
+        }
     }
 }
 
@@ -50,7 +67,10 @@ mod tests {
     fn scores_follow_their_formulas() {
         let scores = Scores::new(&[1.0, 2.0, 3.0, f64::NAN], &[1.0, 2.0, 4.0, 9.0]);
         let expected = [0.5, (1.0_f64 / 3.0).sqrt(), 1.0 / 3.0, 8.0 / 9.0];
-        for (score, expected) in [scores.r2, scores.rmse, scores.mae, scores.aa].into_iter().zip(expected) {
+        for (score, expected) in [scores.r2, scores.rmse, scores.mae, scores.aa]
+            .into_iter()
+            .zip(expected)
+        {
             assert!((score.unwrap() - expected).abs() < 1e-15);
         }
         assert_eq!(Scores::new(&[0.0, 1.0], &[0.0, 1.0]).aa, None);

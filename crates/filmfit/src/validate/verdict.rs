@@ -44,6 +44,12 @@ impl Verdict {
 /// and must not rest on one recipe: Student's t of the paired absolute errors is above 1.3.
 pub(crate) fn is_clearly_less(ours: &[f64], theirs: &[f64]) -> bool {
     let (n, ratio) = (ours.len() as f64, mean(theirs) / mean(ours));
-    let gains = ours.iter().zip(theirs).map(|(ours, theirs)| theirs.sqrt() - ours.sqrt()).collect_vec();
-    ratio > 1.05 && n * ratio.ln() > 4.0 && mean(&gains) * (n - 1.0).sqrt() > 1.3 * deviation(&gains)
+    let gains = ours
+        .iter()
+        .zip(theirs)
+        .map(|(ours, theirs)| theirs.sqrt() - ours.sqrt())
+        .collect_vec();
+    ratio > 1.05
+        && n * ratio.ln() > 4.0
+        && mean(&gains) * (n - 1.0).sqrt() > 1.3 * deviation(&gains)
 }

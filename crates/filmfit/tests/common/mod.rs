@@ -3,7 +3,9 @@
 
 use filmfit::fit::Predictions;
 use filmfit::validate::Validation;
-use filmfit::{FitSettings, Kind, Model, Points, ReadOptions, Result, Selection, Silent, Table, fit};
+use filmfit::{
+    FitSettings, Kind, Model, Points, ReadOptions, Result, Selection, Silent, Table, fit,
+};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -15,16 +17,29 @@ pub fn table(text: &str) -> Table {
 pub fn b_rows() -> impl Iterator<Item = (&'static str, f64, f64)> {
     let atmospheres = [("O2", 0), ("N2", 2), ("vac", 5)].into_iter();
     atmospheres.flat_map(|(atm, off)| {
-        (0..6).map(move |step| (atm, f64::from(300 + 100 * step), f64::from(49 - 2 * step - off)))
+        (0..6).map(move |step| {
+            (
+                atm,
+                f64::from(300 + 100 * step),
+                f64::from(49 - 2 * step - off),
+            )
+        })
     })
 }
 
 pub fn csv(header: &str, rows: impl IntoIterator<Item = String>) -> String {
-    [header.to_owned()].into_iter().chain(rows).map(|line| line + "\n").collect()
+    [header.to_owned()]
+        .into_iter()
+        .chain(rows)
+        .map(|line| line + "\n")
+        .collect()
 }
 
 pub fn b() -> String {
-    csv("atm,T,d", b_rows().map(|(atm, t, d)| format!("{atm},{t},{d}")))
+    csv(
+        "atm,T,d",
+        b_rows().map(|(atm, t, d)| format!("{atm},{t},{d}")),
+    )
 }
 
 pub fn b_columns() -> Selection {
@@ -37,14 +52,23 @@ pub fn words(words: &[&str]) -> Vec<String> {
 
 #[track_caller]
 pub fn assert_close(ours: &[f64], expected: &[f64], tolerance: f64) {
-    let close = ours.len() == expected.len() && ours.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+    let close = ours.len() == expected.len()
+        && ours
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() <= tolerance);
     assert!(close, "{ours:?} is not within {tolerance} of {expected:?}");
 }
 
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
-    let Err(filmfit::Error::Input(message)) = result else { panic!("expected a refusal with {parts:?}") };
-    assert!(parts.iter().all(|part| message.contains(part)), "\"{message}\" lacks one of {parts:?}");
+    let Err(filmfit::Error::Input(message)) = result else {
+        panic!("expected a refusal with {parts:?}")
+    };
+    assert!(
+        parts.iter().all(|part| message.contains(part)),
+        "\"{message}\" lacks one of {parts:?}"
+    );
 }
 
 /// A folder of real tables, which are not ours to commit. Says so where it is not given.
@@ -52,14 +76,19 @@ pub fn test_data(folder: &str) -> Option<PathBuf> {
     let root = std::env::var_os("FILMFIT_TEST_DATA");
     if root.is_none() {
         // Written past the harness, which hides what a passing test prints.
-        _ = writeln!(std::io::stderr(), "skipped: set FILMFIT_TEST_DATA to test on real {folder}");
+        _ = writeln!(
+            std::io::stderr(),
+            "skipped: set FILMFIT_TEST_DATA to test on real {folder}"
+        );
     }
     root.map(|root| PathBuf::from(root).join(folder))
 }
 
 /// Each real table with its columns.
 pub fn real_tables() -> Vec<(Table, Selection)> {
-    let Some(folder) = test_data("tables") else { return Vec::new() };
+    let Some(folder) = test_data("tables") else {
+        return Vec::new();
+    };
     let index: Vec<serde_json::Value> =
         serde_json::from_slice(&std::fs::read(folder.join("index.json")).unwrap()).unwrap();
     let read = |entry: &serde_json::Value| {
@@ -70,20 +99,41 @@ pub fn real_tables() -> Vec<(Table, Selection)> {
             categorical: names("categorical"),
             ..Selection::default()
         };
-        let table = Table::open(folder.join(entry["file"].as_str().unwrap()), &ReadOptions::default()).unwrap();
-        assert_eq!(table.rows.len() as u64, entry["rows"].as_u64().unwrap(), "{}", table.source.name);
+        let table = Table::open(
+            folder.join(entry["file"].as_str().unwrap()),
+            &ReadOptions::default(),
+        )
+        .unwrap();
+        assert_eq!(
+            table.rows.len() as u64,
+            entry["rows"].as_u64().unwrap(),
+            "{}",
+            table.source.name
+        );
         (table, selection)
     };
     index.iter().map(read).collect()
 }
 
 pub fn fitted(text: &str, selection: &Selection, model: Kind, validate: bool) -> Model {
-    fit(&table(text), selection, &FitSettings { model, validate, ..FitSettings::default() }, &Silent).unwrap()
+    fit(
+        &table(text),
+        selection,
+        &FitSettings {
+            model,
+            validate,
+            ..FitSettings::default()
+        },
+        &Silent,
+    )
+    .unwrap()
 }
 
 /// Predictions at typed points, such as `atm=O2,T=550`.
 pub fn at(model: &Model, points: &[&str]) -> Predictions {
-    model.predict(Points::At(&words(points)), 0.9, &Silent).unwrap()
+    model
+        .predict(Points::At(&words(points)), 0.9, &Silent)
+        .unwrap()
 }
 
 /// The first response's values, then its lower ends, then its upper ends.
@@ -98,9 +148,18 @@ pub fn validation(model: &Model) -> &Validation {
 
 /// Table B with a repeatable scatter of about 0.3.
 pub fn noisy_b_rows() -> impl Iterator<Item = (&'static str, f64, f64)> {
-    b_rows().zip(1..).map(|((atm, t, d), run)| (atm, t, d + (400.0 * f64::from(run * run).sin()).round() / 1000.0))
+    b_rows().zip(1..).map(|((atm, t, d), run)| {
+        (
+            atm,
+            t,
+            d + (400.0 * f64::from(run * run).sin()).round() / 1000.0,
+        )
+    })
 }
 
 pub fn noisy_b() -> String {
-    csv("atm,T,d", noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},{d}")))
+    csv(
+        "atm,T,d",
+        noisy_b_rows().map(|(atm, t, d)| format!("{atm},{t},{d}")),
+    )
 }

@@ -29,19 +29,34 @@ impl Axis {
 
 /// The axes over `ranges`, leaving out factors that have one value there.
 pub(super) fn learn(sample: &Sample, ranges: &[(f64, f64)]) -> Vec<Axis> {
-    let scales =
-        ranges.iter().map(|&(low, high)| Scale::of([low, high])).enumerate().filter(|(_, scale)| scale.half > 0.0);
-    let axes = scales.map(|(factor, scale)| Axis { factor, scale: (!sample.categorical[factor]).then_some(scale) });
+    let scales = ranges
+        .iter()
+        .map(|&(low, high)| Scale::of([low, high]))
+        .enumerate()
+        .filter(|(_, scale)| scale.half > 0.0);
+    let axes = scales.map(|(factor, scale)| Axis {
+        factor,
+        scale: (!sample.categorical[factor]).then_some(scale),
+    });
     let (centre, spread) = (mean(&sample.y), deviation(&sample.y));
     let y = sample.y.iter().map(|y| (y - centre) / spread).collect_vec();
-    axes.sorted_by_cached_key(|axis| (axis.scale.is_none(), signature(axis, sample, &y))).collect()
+    axes.sorted_by_cached_key(|axis| (axis.scale.is_none(), signature(axis, sample, &y)))
+        .collect()
 }
 
 /// Sums that no order of runs or naming of labels changes, rounded so that units do not either.
 fn signature(axis: &Axis, sample: &Sample, y: &[f64]) -> [i64; 3] {
-    let values = sample.recipes.iter().map(|recipe| axis.value(recipe)).collect_vec();
+    let values = sample
+        .recipes
+        .iter()
+        .map(|recipe| axis.value(recipe))
+        .collect_vec();
     [|y: f64| y, |y: f64| y * y, |y: f64| (3.0 * y + 1.0).sin()].map(|feature| {
-        let pairs = values.iter().zip(y).filter(|(x, _)| !x.is_nan()).map(|(&x, &y)| (x, feature(y)));
+        let pairs = values
+            .iter()
+            .zip(y)
+            .filter(|(x, _)| !x.is_nan())
+            .map(|(&x, &y)| (x, feature(y)));
         let sum: f64 = match axis.scale {
             Some(_) => pairs.map(|(x, y)| (x + x * x) * y).sum(),
             None => pairs
@@ -58,7 +73,10 @@ fn signature(axis: &Axis, sample: &Sample, y: &[f64]) -> [i64; 3] {
 }
 
 pub(super) fn encode(axes: &[Axis], recipes: &Recipes) -> Vec<f64> {
-    recipes.iter().flat_map(|recipe| axes.iter().map(|axis| axis.value(recipe))).collect()
+    recipes
+        .iter()
+        .flat_map(|recipe| axes.iter().map(|axis| axis.value(recipe)))
+        .collect()
 }
 
 /// Each recipe's scaled factors and responses, in order of the responses.
@@ -70,12 +88,21 @@ pub(super) struct Replicated {
 impl Replicated {
     pub fn new(axes: &[Axis], sample: &Sample, output: Scale) -> Self {
         let of = |runs: Vec<usize>| {
-            let mut y = runs.iter().map(|&run| output.apply(sample.y[run])).sorted_by(f64::total_cmp).collect_vec();
+            let mut y = runs
+                .iter()
+                .map(|&run| output.apply(sample.y[run]))
+                .sorted_by(f64::total_cmp)
+                .collect_vec();
             // Replicates that agree to the last digit were copied, or say only that the gauge is coarse.
             if y.iter().all_equal() {
                 y.truncate(1);
             }
-            (axes.iter().map(|axis| axis.value(sample.recipes.get(runs[0]))).collect_vec(), y)
+            (
+                axes.iter()
+                    .map(|axis| axis.value(sample.recipes.get(runs[0])))
+                    .collect_vec(),
+                y,
+            )
         };
         let numbers = axes.iter().filter(|axis| axis.scale.is_some()).count();
         let recipes = sample
@@ -83,7 +110,10 @@ impl Replicated {
             .into_iter()
             .map(of)
             .sorted_by(|a, b| compare(&a.1, &b.1).then(compare(&a.0[..numbers], &b.0[..numbers])));
-        Self { categorical: axes.iter().map(|axis| axis.scale.is_none()).collect(), recipes: recipes.collect() }
+        Self {
+            categorical: axes.iter().map(|axis| axis.scale.is_none()).collect(),
+            recipes: recipes.collect(),
+        }
     }
 
     /// At most `count` recipes, evenly through the order of responses and with both extremes.

@@ -25,37 +25,74 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub fn fit(sample: &Sample, ranges: &[(f64, f64)], seed: u64, progress: &dyn Progress) -> Result<Self> {
+    pub fn fit(
+        sample: &Sample,
+        ranges: &[(f64, f64)],
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let axes = axes::learn(sample, ranges);
         let (low, high) = range(sample.y.iter().copied());
         // A power changes little where the values span under a tenth of their size.
         let transformable = low >= 0.0 && high > 1.1 * low;
-        let output = if transformable { Scale { centre: 0.0, half: high } } else { Scale::of([low, high]) };
+        let output = if transformable {
+            Scale {
+                centre: 0.0,
+                half: high,
+            }
+        } else {
+            Scale::of([low, high])
+        };
         let all = Replicated::new(&axes, sample, output);
         let runs = all.runs(usize::MAX);
-        let of_family = |family| schedule::sample(&Prior::new(family, &runs, transformable), &all, seed, progress);
-        let (network, smooth) = rayon::join(|| of_family(Family::Network), || of_family(Family::Smooth));
+        let of_family = |family| {
+            schedule::sample(
+                &Prior::new(family, &runs, transformable),
+                &all,
+                seed,
+                progress,
+            )
+        };
+        let (network, smooth) =
+            rayon::join(|| of_family(Family::Network), || of_family(Family::Smooth));
         if progress.cancelled() {
             return Err(Error::Cancelled);
         }
         let draws = schedule::keep([network, smooth].concat(), all.recipes.len());
-        require!(!draws.is_empty(), "no draw of the Gaussian process fits these runs; try --model network");
-        Ok(Self { axes, output, draws })
+        require!(
+            !draws.is_empty(),
+            "no draw of the Gaussian process fits these runs; try --model network"
+        );
+        Ok(Self {
+            axes,
+            output,
+            draws,
+        })
     }
 
     /// Conditions every draw on the sample's runs, and on `planned` ones.
     pub fn condition(&self, sample: &Sample, planned: Option<&Recipes>) -> Result<Conditioned> {
         let runs = Replicated::new(&self.axes, sample, self.output).runs(usize::MAX);
-        let planned = planned.map(|recipes| axes::encode(&self.axes, recipes)).unwrap_or_default();
-        let posteriors = self.draws.par_iter().map(|draw| Posterior::new(draw, &runs, &planned));
+        let planned = planned
+            .map(|recipes| axes::encode(&self.axes, recipes))
+            .unwrap_or_default();
+        let posteriors = self
+            .draws
+            .par_iter()
+            .map(|draw| Posterior::new(draw, &runs, &planned));
         let posteriors = posteriors
             .collect::<Option<_>>()
             .ok_or_else(|| Error::Input("the model's covariance cannot be factored".to_owned()))?;
-        Ok(Conditioned { axes: self.axes.clone(), output: self.output, posteriors })
+        Ok(Conditioned {
+            axes: self.axes.clone(),
+            output: self.output,
+            posteriors,
+        })
     }
 
     pub fn fits(&self, sample: &Sample) -> bool {
-        let is_axis = |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.scale.is_none());
+        let is_axis =
+            |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.scale.is_none());
         let is_draw = |draw: &Draw| draw.noise >= 0.0 && draw.factors.len() == self.axes.len();
         !self.axes.is_empty()
             && self.axes.iter().all(is_axis)
@@ -75,7 +112,9 @@ pub(crate) struct Conditioned {
 impl Conditioned {
     /// Eight draws are enough for choosing.
     fn some_draws(&self) -> impl Iterator<Item = &Posterior> + Clone {
-        self.posteriors.iter().step_by(self.posteriors.len().div_ceil(8))
+        self.posteriors
+            .iter()
+            .step_by(self.posteriors.len().div_ceil(8))
     }
 
     /// Σⱼ cov(i, j)² / (var(i) + noise), over Σⱼ var(j).
@@ -86,7 +125,8 @@ impl Conditioned {
             let covariance = posterior.covariance(&x);
             let total = covariance.iter().step_by(count + 1).sum::<f64>().max(1e-12);
             for (at, (fall, row)) in falls.iter_mut().zip(covariance.chunks(count)).enumerate() {
-                *fall += filmfit_dense::dot(row, row) / (row[at].max(0.0) + posterior.noise()) / total;
+                *fall +=
+                    filmfit_dense::dot(row, row) / (row[at].max(0.0) + posterior.noise()) / total;
             }
         }
         falls
@@ -102,7 +142,11 @@ impl Conditioned {
 
     pub fn forecast(&self, recipes: &Recipes) -> Forecast {
         let x = axes::encode(&self.axes, recipes);
-        let components = self.posteriors.iter().map(|posterior| posterior.predict(&x)).collect();
+        let components = self
+            .posteriors
+            .iter()
+            .map(|posterior| posterior.predict(&x))
+            .collect();
         Forecast::Mixture(Mixture { components }, self.output)
     }
 }
@@ -121,18 +165,58 @@ mod tests {
     fn table_from_the_prior(seed: u64) -> Sample {
         let mut chance = chance(seed, []);
         // Runs with a vast noise say nothing, which leaves the prior's covariance.
-        let silent = Runs { categorical: vec![false; 3], x: vec![0.5; 3], counts: vec![2], y: vec![0.0, 1.0] };
-        let prior = Prior::new(if seed.is_multiple_of(2) { Family::Network } else { Family::Smooth }, &silent, false);
+        let silent = Runs {
+            categorical: vec![false; 3],
+            x: vec![0.5; 3],
+            counts: vec![2],
+            y: vec![0.0, 1.0],
+        };
+        let prior = Prior::new(
+            if seed.is_multiple_of(2) {
+                Family::Network
+            } else {
+                Family::Smooth
+            },
+            &silent,
+            false,
+        );
         let x: Vec<f64> = (0..25 * 3).map(|_| chance.random()).collect();
-        let mut normals = |count: usize| (0..count).map(|_| chance.sample(StandardNormal)).collect::<Vec<f64>>();
+        let mut normals = |count: usize| {
+            (0..count)
+                .map(|_| chance.sample(StandardNormal))
+                .collect::<Vec<f64>>()
+        };
         let draw = prior.draw(&normals(prior.dimensions()));
-        let mut covariance =
-            Posterior::new(&Draw { noise: 1e20, ..draw.clone() }, &silent, &[]).unwrap().covariance(&x);
-        covariance.iter_mut().step_by(26).for_each(|entry| *entry += draw.noise);
-        let (factor, z) = (filmfit_dense::Cholesky::new(&mut covariance, 25).unwrap(), normals(25));
-        let y = (0..25).map(|i| filmfit_dense::dot(&factor.packed()[i * (i + 1) / 2..][..=i], &z[..=i])).collect();
+        let mut covariance = Posterior::new(
+            &Draw {
+                noise: 1e20,
+                ..draw.clone()
+            },
+            &silent,
+            &[],
+        )
+        .unwrap()
+        .covariance(&x);
+        covariance
+            .iter_mut()
+            .step_by(26)
+            .for_each(|entry| *entry += draw.noise);
+        let (factor, z) = (
+            filmfit_dense::Cholesky::new(&mut covariance, 25).unwrap(),
+            normals(25),
+        );
+        let y = (0..25)
+            .map(|i| filmfit_dense::dot(&factor.packed()[i * (i + 1) / 2..][..=i], &z[..=i]))
+            .collect();
         let (recipes, runs) = (Recipes::new(3, x.chunks(3)), (0..25).collect());
-        Sample { categorical: vec![false; 3], recipes, y, runs, groups: Vec::new(), bounds: Bounds::default() }
+        Sample {
+            categorical: vec![false; 3],
+            recipes,
+            y,
+            runs,
+            groups: Vec::new(),
+            bounds: Bounds::default(),
+        }
     }
 
     #[test]
@@ -145,12 +229,17 @@ mod tests {
                 .condition(&seen, None)
                 .unwrap()
                 .forecast(&new.recipes);
-            (0..10).map(|run| forecast.chance_between(f64::NEG_INFINITY, new.y[run])[run]).collect::<Vec<_>>()
+            (0..10)
+                .map(|run| forecast.chance_between(f64::NEG_INFINITY, new.y[run])[run])
+                .collect::<Vec<_>>()
         };
         let ranks: Vec<f64> = (0..400).into_par_iter().flat_map(ranks).collect();
         for level in [0.5, 0.9, 0.99] {
-            let inside =
-                ranks.iter().filter(|rank| (*rank - 0.5).abs() < level / 2.0).count() as f64 / ranks.len() as f64;
+            let inside = ranks
+                .iter()
+                .filter(|rank| (*rank - 0.5).abs() < level / 2.0)
+                .count() as f64
+                / ranks.len() as f64;
             assert!(
                 (inside - level).abs() < 0.1 * (level * (1.0 - level)).sqrt(),
                 "{inside} inside the {level} interval"

@@ -20,14 +20,30 @@ pub(super) struct Prior {
 impl Prior {
     /// With `transformable`, the responses are shares of the largest.
     pub fn new(family: Family, runs: &Runs, transformable: bool) -> Self {
-        let settings = |factor: usize| runs.x.iter().skip(factor).step_by(runs.categorical.len()).copied();
+        let settings = |factor: usize| {
+            runs.x
+                .iter()
+                .skip(factor)
+                .step_by(runs.categorical.len())
+                .copied()
+        };
         let spacings = runs
             .categorical
             .iter()
             .enumerate()
-            .map(|(factor, &labels)| if labels { None } else { spacing(settings(factor)) })
+            .map(|(factor, &labels)| {
+                if labels {
+                    None
+                } else {
+                    spacing(settings(factor))
+                }
+            })
             .collect();
-        Self { family, spacings, shift: transformable.then(|| shift(&runs.y)) }
+        Self {
+            family,
+            spacings,
+            shift: transformable.then(|| shift(&runs.y)),
+        }
     }
 
     pub fn dimensions(&self) -> usize {
@@ -35,16 +51,39 @@ impl Prior {
     }
 
     pub fn draw(&self, z: &[f64]) -> Draw {
-        let (&[trend, length, own, curvature, amplitude, noise, shared, power], each) =
-            z.split_first_chunk::<SHARED>().expect("z has its dimensions");
-        let transform =
-            self.shift.map_or(BoxCox::NONE, |shift| BoxCox { power: (0.7 + 0.8 * power).clamp(0.0, 1.0), shift });
+        let (
+            &[
+                trend,
+                length,
+                own,
+                curvature,
+                amplitude,
+                noise,
+                shared,
+                power,
+            ],
+            each,
+        ) = z
+            .split_first_chunk::<SHARED>()
+            .expect("z has its dimensions");
+        let transform = self.shift.map_or(BoxCox::NONE, |shift| BoxCox {
+            power: (0.7 + 0.8 * power).clamp(0.0, 1.0),
+            shift,
+        });
         // Each term is divided among the factors, so that their sum does not grow with their number.
         let share = -0.5 * (self.spacings.len() as f64).ln();
-        let terms = |(&[z_trend, z_length, z_own, z_rate, z_curvature, z_bend, z_activity], spacing): (
-            &[f64; EACH],
-            &Option<f64>,
-        )| {
+        let terms = |(
+            &[
+                z_trend,
+                z_length,
+                z_own,
+                z_rate,
+                z_curvature,
+                z_bend,
+                z_activity,
+            ],
+            spacing,
+        ): (&[f64; EACH], &Option<f64>)| {
             // A factor that matters in one term is likelier to matter in the others.
             let weight = share + 0.15 * z_activity;
             FactorTerms {
@@ -66,7 +105,13 @@ impl Prior {
             noise: (2.0 * (-1.6 + noise)).exp(),
             shared: 1.0 / (1.0 + (-1.7 * shared).exp()),
             transform,
-            factors: each.as_chunks().0.iter().zip(&self.spacings).map(terms).collect(),
+            factors: each
+                .as_chunks()
+                .0
+                .iter()
+                .zip(&self.spacings)
+                .map(terms)
+                .collect(),
         }
     }
 }
@@ -79,7 +124,11 @@ fn bend(z: f64) -> f64 {
 /// ln(1 + bend) for settings that were stepped through more than two decades, as pressures and doses
 /// are: the bend that spaces them most evenly. It is read from their spacing, so units do not matter.
 fn spacing(settings: impl Iterator<Item = f64>) -> Option<f64> {
-    let levels = settings.filter(|t| !t.is_nan()).sorted_by(f64::total_cmp).dedup().collect_vec();
+    let levels = settings
+        .filter(|t| !t.is_nan())
+        .sorted_by(f64::total_cmp)
+        .dedup()
+        .collect_vec();
     let is_crowded = levels.len() >= 4 && levels[0] < 0.01 && levels[(levels.len() - 1) / 2] < 0.08;
     if !is_crowded {
         return None;
@@ -109,9 +158,12 @@ fn shift(y: &[f64]) -> f64 {
     let mut logarithms: Vec<f64> = y.iter().map(|y| y.ln()).collect();
     logarithms.sort_by(f64::total_cmp);
     let is_even = least > 0.0
-        && logarithms
-            .iter()
-            .enumerate()
-            .all(|(rank, ln)| (1.0 - ln / least.ln() - rank as f64 / (y.len() - 1) as f64).abs() < 0.2);
-    if least >= 0.02 || is_even { 0.0 } else { 1.0 / 7.0 }
+        && logarithms.iter().enumerate().all(|(rank, ln)| {
+            (1.0 - ln / least.ln() - rank as f64 / (y.len() - 1) as f64).abs() < 0.2
+        });
+    if least >= 0.02 || is_even {
+        0.0
+    } else {
+        1.0 / 7.0
+    }
 }

@@ -40,7 +40,9 @@ pub(super) struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     pub fn new(prior: &'a Prior, mut chance: ChaCha8Rng) -> Self {
-        let z: Vec<f64> = (0..prior.dimensions()).map(|_| 0.3 * chance.sample::<f64, _>(StandardNormal)).collect();
+        let z: Vec<f64> = (0..prior.dimensions())
+            .map(|_| 0.3 * chance.sample::<f64, _>(StandardNormal))
+            .collect();
         Self {
             prior,
             chance,
@@ -85,10 +87,13 @@ impl<'a> Slice<'a> {
     }
 
     fn propose(&mut self) {
-        self.angle = self.bracket.0 + (self.bracket.1 - self.bracket.0) * self.chance.random::<f64>();
+        self.angle =
+            self.bracket.0 + (self.bracket.1 - self.bracket.0) * self.chance.random::<f64>();
         let (sin, cos) = self.angle.sin_cos();
         self.proposed.clone_from(&self.z);
-        self.moving.iter().for_each(|&(at, other)| self.proposed[at] = self.z[at] * cos + other * sin);
+        self.moving
+            .iter()
+            .for_each(|&(at, other)| self.proposed[at] = self.z[at] * cos + other * sin);
         self.proposal = self.prior.draw(&self.proposed);
     }
 
@@ -109,7 +114,11 @@ impl Chain for Slice<'_> {
     fn answer(&mut self, answer: f64) {
         self.budget -= 1;
         // A covariance that cannot be factored is an impossible draw; fitting fails if all chains end on one.
-        let answer = if answer.is_finite() { answer } else { f64::NEG_INFINITY };
+        let answer = if answer.is_finite() {
+            answer
+        } else {
+            f64::NEG_INFINITY
+        };
         let likelihood = match self.likelihood {
             None => answer,
             Some(_) if answer > self.threshold => {
@@ -122,7 +131,11 @@ impl Chain for Slice<'_> {
                 likelihood
             }
             Some(_) => {
-                *(if self.angle < 0.0 { &mut self.bracket.0 } else { &mut self.bracket.1 }) = self.angle;
+                *(if self.angle < 0.0 {
+                    &mut self.bracket.0
+                } else {
+                    &mut self.bracket.1
+                }) = self.angle;
                 self.shrinks += 1;
                 return self.propose();
             }

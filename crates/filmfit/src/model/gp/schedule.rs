@@ -34,23 +34,44 @@ fn ladder(recipes: usize, factors: usize) -> Vec<usize> {
     };
     // More factors have more hyperparameters to settle.
     let effort = factors.div_ceil(10);
-    rungs.into_iter().flat_map(|(size, stretches)| std::iter::repeat_n(size, stretches * effort)).collect()
+    rungs
+        .into_iter()
+        .flat_map(|(size, stretches)| std::iter::repeat_n(size, stretches * effort))
+        .collect()
 }
 
 /// One family's draws, each with its log likelihood.
-pub(super) fn sample(prior: &Prior, all: &Replicated, seed: u64, progress: &dyn Progress) -> Vec<(Draw, f64)> {
-    let mut chains =
-        (0..CHAINS).map(|chain| Slice::new(prior, chance(seed, [prior.family as usize, chain]))).collect_vec();
+pub(super) fn sample(
+    prior: &Prior,
+    all: &Replicated,
+    seed: u64,
+    progress: &dyn Progress,
+) -> Vec<(Draw, f64)> {
+    let mut chains = (0..CHAINS)
+        .map(|chain| Slice::new(prior, chance(seed, [prior.family as usize, chain])))
+        .collect_vec();
     let advance = |chains: &mut [Slice], runs: &Runs, budget: usize, warming: bool| {
-        chains.iter_mut().for_each(|chain| chain.plan(budget, warming));
-        run_chains(runs, &mut chains.iter_mut().map(|chain| chain as &mut dyn Chain).collect_vec(), &|| {
-            progress.cancelled()
-        });
+        chains
+            .iter_mut()
+            .for_each(|chain| chain.plan(budget, warming));
+        run_chains(
+            runs,
+            &mut chains
+                .iter_mut()
+                .map(|chain| chain as &mut dyn Chain)
+                .collect_vec(),
+            &|| progress.cancelled(),
+        );
     };
     let warm = |chains: &mut [Slice], runs: &Runs| {
         advance(chains, runs, STRETCH, true);
         free_stuck(chains);
-        mean(&chains.iter().filter_map(|chain| chain.likelihood).collect_vec())
+        mean(
+            &chains
+                .iter()
+                .filter_map(|chain| chain.likelihood)
+                .collect_vec(),
+        )
     };
     let ladder = ladder(all.recipes.len(), prior.spacings.len());
     let (mut runs, mut climb) = (all.runs(ladder[0]), Vec::new());
@@ -64,7 +85,11 @@ pub(super) fn sample(prior: &Prior, all: &Replicated, seed: u64, progress: &dyn 
         progress.advance("Sampling", cost(&ladder[..=done]), 3 * cost(&ladder));
     }
     // Runs with little noise have a narrow posterior, which the chains reach late.
-    for _ in 0..if all.recipes.len() <= FEW { MOST_EXTRA } else { 0 } {
+    for _ in 0..if all.recipes.len() <= FEW {
+        MOST_EXTRA
+    } else {
+        0
+    } {
         if climb[climb.len() - 1] - climb[climb.len() - 3] < CLIMBING {
             break;
         }
@@ -73,11 +98,12 @@ pub(super) fn sample(prior: &Prior, all: &Replicated, seed: u64, progress: &dyn 
     let mut draws = Vec::new();
     for _ in 0..DRAWS {
         advance(&mut chains, &runs, SPACING, false);
-        draws.extend(
-            chains
-                .iter()
-                .filter_map(|chain| Some((prior.draw(&chain.z), chain.likelihood.filter(|value| value.is_finite())?))),
-        );
+        draws.extend(chains.iter().filter_map(|chain| {
+            Some((
+                prior.draw(&chain.z),
+                chain.likelihood.filter(|value| value.is_finite())?,
+            ))
+        }));
     }
     draws
 }
@@ -87,7 +113,8 @@ fn free_stuck(chains: &mut [Slice]) {
     chains.sort_by(|a, b| likelihood(b).total_cmp(&likelihood(a)));
     for (leading, trailing) in [(0, CHAINS - 1), (1, CHAINS - 2)] {
         if likelihood(&chains[trailing]) < likelihood(&chains[leading]) - STUCK {
-            (chains[trailing].z, chains[trailing].likelihood) = (chains[leading].z.clone(), chains[leading].likelihood);
+            (chains[trailing].z, chains[trailing].likelihood) =
+                (chains[leading].z.clone(), chains[leading].likelihood);
         }
     }
 }
@@ -101,5 +128,9 @@ pub(super) fn keep(mut draws: Vec<(Draw, f64)>, recipes: usize) -> Vec<Draw> {
         1001..=3000 => 8,
         _ => 4,
     };
-    draws.into_iter().take(count).map(|(draw, _)| draw).collect()
+    draws
+        .into_iter()
+        .take(count)
+        .map(|(draw, _)| draw)
+        .collect()
 }
