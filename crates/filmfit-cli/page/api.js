@@ -3,7 +3,7 @@
 /**
  * @typedef {{ run: number, meaning: string, is_fault: boolean }} OddCell
  * @typedef {{ name: string, unit: string | null, kind: string, odd: OddCell[], cells: string[] }} Column
- * @typedef {{ sheet: string | null, cells: string | null, encoding: string | null, decimal_comma: boolean | null, treat: string[] }} Options
+ * @typedef {{ sheet: string | null, cells: string | null, encoding: string | null, decimal_comma: boolean | null, treat: string[], exclude: string, include: string }} Options
  * @typedef {{ name: string, key: string, sheet: string | null, sheets: string[], options: Options, layout: string, rows: number[], columns: Column[], notes: string[] }} Table
  * @typedef {{ name: string, label: string, levels: string[] | null, range: [number, number], start: number, runs: (number | null)[] }} Factor
  * @typedef {{ name: string, label: string, runs: (number | null)[], verdict: string, usable: boolean }} Response

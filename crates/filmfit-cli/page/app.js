@@ -197,7 +197,7 @@ examples.onchange = () =>
     keep("selection", await call(`example?name=${examples.value}`, {}));
     drawn.delete("table");
   });
-sheets.onchange = () => act(() => call("read", { ...readOptions(), sheet: sheets.value, cells: null }));
+sheets.onchange = () => act(() => call("read", { ...readOptions(), sheet: sheets.value, cells: null, exclude: "", include: "" }));
 byId("options").onsubmit = (event) => (event.preventDefault(), act(() => call("read", readOptions())));
 byId("run-fit").onclick = () => start(() => ({ job: "fit", selection: columns(), kind: byId("kind", HTMLSelectElement).value }));
 byId("run-study").onclick = byId("also-study").onclick = () => start(() => ({ job: "study", selection: columns() }));

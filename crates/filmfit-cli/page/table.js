@@ -24,7 +24,8 @@ export function selection() {
 export function readOptions() {
   const text = (/** @type {string} */ name) => field(options, name).value.trim() || null;
   const decimal = text("decimal");
-  return { sheet: text("sheet"), cells: text("cells"), encoding: text("encoding"), decimal_comma: decimal && decimal === "comma", treat: parts(text("treat") ?? "") };
+  const rows = { exclude: text("exclude") ?? "", include: text("include") ?? "" };
+  return { ...rows, sheet: text("sheet"), cells: text("cells"), encoding: text("encoding"), decimal_comma: decimal && decimal === "comma", treat: parts(text("treat") ?? "") };
 }
 
 /**
@@ -82,7 +83,7 @@ export function showTable(table) {
   byId("notes").replaceChildren(...[table.layout, ...table.notes].map((note) => make("li", {}, note)));
   byId("sheets").hidden = table.sheets.length < 2;
   byId("sheet").replaceChildren(...table.sheets.map((name) => make("option", { value: name, selected: name === table.sheet }, name)));
-  const { sheet, cells, encoding, decimal_comma: comma, treat } = table.options;
+  const { sheet, cells, encoding, decimal_comma: comma, treat, exclude, include } = table.options;
   const decimal = comma === null ? "" : comma ? "comma" : "point";
-  for (const [name, value] of Object.entries({ sheet, cells, encoding, decimal, treat: treat.join("; ") })) field(options, name).value = value ?? "";
+  for (const [name, value] of Object.entries({ sheet, cells, encoding, decimal, exclude, include, treat: treat.join("; ") })) field(options, name).value = value ?? "";
 }

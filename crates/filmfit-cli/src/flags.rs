@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use filmfit::suggest::SpaceSettings;
+use filmfit::table::RowSet;
 use filmfit::{Destination, Error, ReadOptions, Result, Selection, Table};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
@@ -37,6 +38,12 @@ pub struct Reading {
     /// What an odd cell means: "n.d.=0", "<0.1=missing" or "o2=O2"
     #[arg(long, value_name = "TEXT=VALUE", allow_hyphen_values = true)]
     treat: Vec<String>,
+    /// Leave out these rows of the sheet: 7, or 7,12..15
+    #[arg(long, value_name = "ROW")]
+    exclude: Vec<RowSet>,
+    /// These rows are runs, although they are hidden or look like something else
+    #[arg(long, value_name = "ROW")]
+    include: Vec<RowSet>,
 }
 
 fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
@@ -55,46 +62,32 @@ impl Reading {
             cells: None,
             encoding: None,
             delimiter: None,
+            exclude: Vec::new(),
+            include: Vec::new(),
             ..self
         }
     }
 
     /// `wanted` are the columns that pick a workbook's sheet.
     pub fn open(&self, path: &Path, wanted: Vec<String>) -> Result<Table> {
-        let Self {
-            sheet,
-            cells,
-            encoding,
-            delimiter,
-            decimal,
-            treat,
-            ..
-        } = self;
-        let (sheet, cells, encoding, treat) = (
-            sheet.clone(),
-            cells.clone(),
-            encoding.clone(),
-            treat.clone(),
-        );
-        let decimal_comma = decimal.map(|decimal| decimal == Decimal::Comma);
-        Table::open(
-            path,
-            &ReadOptions {
-                sheet,
-                cells,
-                encoding,
-                delimiter: *delimiter,
-                decimal_comma,
-                treat,
-                wanted,
-            },
-        )
+        let options = ReadOptions {
+            sheet: self.sheet.clone(),
+            cells: self.cells.clone(),
+            encoding: self.encoding.clone(),
+            delimiter: self.delimiter,
+            decimal_comma: self.decimal.map(|decimal| decimal == Decimal::Comma),
+            treat: self.treat.clone(),
+            exclude: self.exclude.iter().flat_map(RowSet::iter).collect(),
+            include: self.include.iter().flat_map(RowSet::iter).collect(),
+            wanted,
+        };
+        Table::open(path, &options)
     }
 }
 
 #[derive(Args)]
 pub struct Columns {
-    /// The table of runs: CSV, TSV, text, XLSX, XLS or ODS; - for standard input
+    /// The table of runs: CSV, TSV, text, XLSX, XLSB, XLS or ODS; - for standard input
     pub table: PathBuf,
     /// A setting of the process; repeat the flag, or separate names by commas
     #[arg(short = 'x', long = "factor", value_name = "NAME")]

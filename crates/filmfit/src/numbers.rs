@@ -114,14 +114,29 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// "row 4", "rows 4 and 7".
+/// "row 4", "rows 4, 7 and 10 to 15". A laboratory's table has every row named.
 pub fn rows(rows: impl IntoIterator<Item = u32>) -> String {
+    const MOST_PARTS: usize = 300;
     let rows = rows.into_iter().collect_vec();
-    format!(
-        "row{} {}",
-        if rows.len() == 1 { "" } else { "s" },
-        listing(rows)
-    )
+    let parts = stretches(&rows, " to ").take(MOST_PARTS + 1).collect_vec();
+    match parts.as_slice() {
+        [] => "no rows".to_owned(),
+        [only] if rows.len() == 1 => format!("row {only}"),
+        [only] => format!("rows {only}"),
+        [first @ .., last] if parts.len() <= MOST_PARTS => {
+            format!("rows {} and {last}", first.join(", "))
+        }
+        [first @ .., _] => format!("rows {} and more, {} in all", first.join(", "), rows.len()),
+    }
+}
+
+/// Each row, or the ends of four or more that follow one another.
+pub(crate) fn stretches(rows: &[u32], to: &str) -> impl Iterator<Item = String> {
+    let stretches = rows.chunk_by(|a, b| a.checked_add(1) == Some(*b));
+    stretches.flat_map(move |stretch| match stretch {
+        [first, _, _, .., last] => vec![format!("{first}{to}{last}")],
+        few => few.iter().map(u32::to_string).collect(),
+    })
 }
 
 /// Reads JSON's `null` back as the NaN that was written for it.

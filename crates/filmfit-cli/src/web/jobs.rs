@@ -5,7 +5,7 @@ use super::views;
 use crate::flags::command_line;
 use filmfit::export::Format;
 use filmfit::suggest::SpaceSettings;
-use filmfit::table::Dialect;
+use filmfit::table::{Dialect, RowSet};
 use filmfit::{
     Error, FitSettings, Kind, Model, RecipeSettings, Result, Selection, StudySettings,
     SuggestSettings,
@@ -63,11 +63,14 @@ fn table_words(command: &str, loaded: &Loaded, selection: &Selection) -> Vec<Str
     let decimal = options
         .decimal_comma
         .map(|comma| if comma { "comma" } else { "point" }.to_owned());
+    let rows = |rows: &RowSet| (!rows.is_empty()).then(|| rows.to_string());
     let reading = [
         ("--sheet", &source.sheet),
         ("--cells", &options.cells),
         ("--encoding", &options.encoding),
         ("--decimal", &decimal),
+        ("--exclude", &rows(&options.exclude)),
+        ("--include", &rows(&options.include)),
         ("--group", &selection.group),
     ];
     let lists = [

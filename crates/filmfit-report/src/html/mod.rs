@@ -110,7 +110,8 @@ fn table(listing: &Listing) -> Markup {
 fn reading(data: &Dataset, codes: bool) -> Markup {
     html! {
         (table(&data::columns(data, codes)))
-        @if data.notes.is_empty() { p { "No run was left out." } } @else { ul { @for note in &data.notes { li { (note) } } } }
+        @if data.uses_every_row() { p { "No run was left out." } }
+        @if !data.notes.is_empty() { ul { @for note in &data.notes { li { (note) } } } }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Block, Listing, data::span};
 use filmfit::Table;
-use filmfit::numbers::{counted, listing};
+use filmfit::numbers::{counted, listing, rows};
 use filmfit::table::{ColumnKind, Inspection};
 use itertools::Itertools;
 
@@ -43,8 +43,12 @@ pub fn layout(inspection: &Inspection) -> String {
         .into_option()
         .unwrap_or((&0, &0));
     format!(
-        "{format}Header in row {}{units}, {} in rows {first} to {last}.",
-        inspection.header_row,
+        "{format}Header in {}{units}, {} in rows {first} to {last}.",
+        rows(
+            [inspection.header_row]
+                .into_iter()
+                .chain(inspection.second_header_row)
+        ),
         counted(inspection.rows, "run")
     )
 }
@@ -124,6 +128,8 @@ pub fn summary(table: &Table, inspection: &Inspection) -> Vec<Block> {
             }));
         }
     };
+    // Rows that could be runs must not be lost behind a long preamble.
+    let is_long = inspection.skipped.len() > MOST_LINES;
     let skipped = |skipped: &filmfit::table::Skipped| {
         let place = skipped
             .column
@@ -131,17 +137,22 @@ pub fn summary(table: &Table, inspection: &Inspection) -> Vec<Block> {
             .map_or(format!("Row {}", skipped.row), |column| {
                 format!("{column}{}", skipped.row)
             });
-        format!("{place}, {}: {}", skipped.reason, skipped.text)
+        format!("{place}, {}: {}", skipped.reason.words(), skipped.text)
     };
     section(
-        "Skipped",
+        "Left out",
         inspection.skipped.len(),
-        &mut inspection.skipped.iter().map(skipped),
+        &mut inspection
+            .skipped
+            .iter()
+            .sorted_by_key(|skipped| !(is_long && skipped.holds_number))
+            .map(skipped),
     );
     let odd = inspection
         .columns
         .iter()
         .flat_map(|column| &column.odd_cells)
+        .sorted_by_key(|odd| !odd.is_fault)
         .map(|odd| format!("{} \"{}\" {}.", odd.cell, odd.text, odd.meaning));
     let labels = inspection
         .columns

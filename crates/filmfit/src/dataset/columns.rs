@@ -20,7 +20,9 @@ pub struct Quantity {
 impl Quantity {
     /// The name without a unit.
     pub fn bare(&self) -> &str {
-        without_unit(&self.name)
+        self.unit
+            .as_ref()
+            .map_or(&self.name, |_| without_unit(&self.name))
     }
 
     /// The name with its unit, for an axis or a header.
@@ -76,16 +78,16 @@ impl Factor {
         }
     }
 
-    /// The code of a label, which may be another spelling of the same number.
+    /// The code of a label, which may be another spelling of the same letters or number.
     pub(crate) fn code(&self, label: &str) -> Option<f64> {
         let levels = self.levels.as_deref()?;
         let same_number = |level: &String| {
             syntax::number(level).is_some_and(|level| syntax::number(label) == Some(level))
         };
-        levels
-            .iter()
-            .position(|level| level == label)
-            .or_else(|| levels.iter().position(same_number))
+        let position = |is_match: &dyn Fn(&String) -> bool| levels.iter().position(is_match);
+        position(&|level| level == label)
+            .or_else(|| position(&|level| names::is_same_label(level, label)))
+            .or_else(|| position(&same_number))
             .map(|code| code as f64)
     }
 

@@ -1,44 +1,33 @@
 //! Blank cells: controls, runs that are left out, and the notes that say so.
 
+use super::select::is_among;
 use super::{Control, Dataset, Quantity, quoted};
 use crate::Result;
 use crate::error::require;
 use crate::numbers::{listing, plain, range, rows, varies};
-use crate::table::{Column, Table};
+use crate::table::{Column, LeftOut, Table};
 use itertools::Itertools;
 
 /// Finds the controls, drops the runs that lack a factor, and writes the notes.
-pub(super) fn resolve(data: &mut Dataset, table: &Table, used: &[&Column]) -> Result<()> {
-    note_reading(data, table, used);
+pub(super) fn resolve(
+    data: &mut Dataset,
+    table: &Table,
+    factors: &[&Column],
+    responses: &[&Column],
+) -> Result<()> {
     data.controls = (0..data.factors.len())
         .flat_map(|factor| controls_of(data, factor))
         .collect();
-    for &run in &data.failed {
-        data.responses
-            .iter_mut()
-            .for_each(|response| response.values[run] = f64::NAN);
-    }
-    let lacking = data
+    let left_out = [table.left_out(), lacking_a_factor(data)].concat();
+    data.notes.extend(left_out.iter().map(LeftOut::to_string));
+    data.left_out = Some(left_out);
+    note_marked_gaps(data, table, &[factors, responses].concat());
+    find_failures(data, table, factors, responses);
+    let whole = data
         .recipes
         .iter()
-        .map(|recipe| data.lacking(recipe))
-        .collect_vec();
-    let by_factor = lacking
-        .iter()
-        .zip(&data.rows)
-        .filter_map(|(factor, &row)| Some(((*factor)?, row)))
-        .into_group_map();
-    for (factor, left_out) in by_factor.into_iter().sorted() {
-        data.notes.push(format!(
-            "Left out for lack of {}: {}.",
-            data.factors[factor].quantity.name,
-            rows(left_out)
-        ));
-    }
-    keep(
-        data,
-        &lacking.iter().positions(Option::is_none).collect_vec(),
-    );
+        .positions(|recipe| data.lacking(recipe).is_none());
+    keep(data, &whole.collect_vec());
     require!(
         (0..data.factors.len()).all(|factor| data.range(factor).0.is_finite()),
         "{}: no run has all its factors. {}",
@@ -48,6 +37,42 @@ pub(super) fn resolve(data: &mut Dataset, table: &Table, used: &[&Column]) -> Re
     note_runs(data);
     note_columns(data);
     Ok(())
+}
+
+fn lacking_a_factor(data: &Dataset) -> Vec<LeftOut> {
+    let runs = data.recipes.iter().zip(&data.rows);
+    let lacking = runs.filter_map(|(recipe, &row)| Some((data.lacking(recipe)?, row)));
+    let left_out = |(factor, rows): (usize, _)| LeftOut {
+        reason: format!("for lack of {}", data.factors[factor].quantity.name),
+        rows,
+    };
+    lacking
+        .into_group_map()
+        .into_iter()
+        .sorted()
+        .map(left_out)
+        .collect()
+}
+
+/// A run has failed if a response says so, or if another cell does and nothing was measured.
+/// A measured value is always used.
+fn find_failures(data: &mut Dataset, table: &Table, factors: &[&Column], responses: &[&Column]) {
+    let others = table
+        .columns
+        .iter()
+        .filter(|column| !is_among(column, factors));
+    let in_response = Table::marked_failed(responses.iter().copied());
+    let is_failed = |run: &usize| !data.is_measured(*run) || in_response.binary_search(run).is_ok();
+    let (failed, measured): (Vec<usize>, Vec<usize>) = Table::marked_failed(others)
+        .into_iter()
+        .partition(is_failed);
+    data.failed = failed;
+    if !measured.is_empty() {
+        data.notes.push(format!(
+            "Measured, and so used, although another column says failed: {}. --exclude leaves a row out.",
+            rows(measured.into_iter().map(|run| data.rows[run]))
+        ));
+    }
 }
 
 /// The levels of one category in all of whose runs the factor is blank, if it is blank nowhere else.
@@ -131,8 +156,7 @@ fn keep(data: &mut Dataset, runs: &[usize]) {
     }
 }
 
-fn note_reading(data: &mut Dataset, table: &Table, used: &[&Column]) {
-    data.notes.extend(table.skipped_notes());
+fn note_marked_gaps(data: &mut Dataset, table: &Table, used: &[&Column]) {
     for column in used {
         let marked = table
             .marked_gaps(column)
@@ -186,7 +210,11 @@ fn note_runs(data: &mut Dataset) {
     }
     note(
         "Marked as failed, and not fitted".to_owned(),
-        data.failed.clone(),
+        data.failed
+            .iter()
+            .copied()
+            .filter(|&run| !data.is_measured(run))
+            .collect(),
     );
     let pending = all.clone().filter(|run| {
         !data.responses.is_empty() && !data.is_measured(*run) && !data.failed.contains(run)

@@ -3,6 +3,7 @@
 mod columns;
 mod encoding;
 mod gaps;
+mod matching;
 mod points;
 mod recipes;
 mod sample;
@@ -19,7 +20,7 @@ pub(crate) use select::quantity;
 
 use crate::Result;
 use crate::numbers::{listing, null_as_nan, range};
-use crate::table::{Source, names};
+use crate::table::{LeftOut, Source, names};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -59,10 +60,16 @@ pub struct Dataset {
     /// Runs with one code here share a fold; NaN stands alone. Empty without a group column.
     #[serde(deserialize_with = "null_as_nan")]
     pub groups: Vec<f64>,
-    /// The runs that are marked `failed`.
+    /// The runs that are marked `failed`, and lack a response.
     pub failed: Vec<usize>,
+    /// The table's rows that are not among these runs. Model files of filmfit 0.1 do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<Vec<LeftOut>>,
     /// What the user should know about how the table was read.
     pub notes: Vec<String>,
+    /// Whether a workbook's percentages were read as shares of one, as filmfit 0.1 did.
+    #[serde(skip)]
+    pub(crate) has_shares_for_percentages: bool,
 }
 
 impl Dataset {
@@ -88,7 +95,9 @@ impl Dataset {
             responses,
             groups: Vec::new(),
             failed: Vec::new(),
+            left_out: Some(Vec::new()),
             notes: Vec::new(),
+            has_shares_for_percentages: false,
         }
     }
 
@@ -121,6 +130,12 @@ impl Dataset {
         self.responses
             .iter()
             .any(|response| !response.values[run].is_nan())
+    }
+
+    /// Whether every row of the table is a run with a measurement, apart from titles.
+    pub fn uses_every_row(&self) -> bool {
+        self.left_out.as_ref().is_some_and(Vec::is_empty)
+            && (0..self.rows.len()).all(|run| self.is_measured(run))
     }
 
     /// Whether a factor does not apply to the recipe.

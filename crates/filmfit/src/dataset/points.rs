@@ -1,9 +1,9 @@
 //! The recipes to predict: the rows of a table, typed points, or a grid.
 
-use super::{Dataset, Factor, Quantity, Recipes, syntax};
+use super::{Dataset, Factor, Recipes, syntax};
 use crate::error::{input, require};
 use crate::numbers::{plain, spaced, tidy, varies};
-use crate::table::{Column, Table, names};
+use crate::table::{Column, LeftOut, Table, names};
 use crate::{Result, limits};
 use itertools::Itertools;
 
@@ -88,22 +88,6 @@ impl Dataset {
         ))
     }
 
-    /// The table's column for a factor or response, which must be in the same unit.
-    pub(crate) fn matching<'a>(table: &'a Table, quantity: &Quantity) -> Result<&'a Column> {
-        let column = table
-            .column(&quantity.name)
-            .or_else(|error| table.column(quantity.bare()).map_err(|_| error))?;
-        if let Some((ours, theirs)) = quantity.unit.as_ref().zip(column.unit.as_ref()) {
-            require!(
-                names::same_unit(ours, theirs),
-                "{}: \"{}\" is in {theirs}, and the model's is in {ours}",
-                table.source.title(),
-                column.name
-            );
-        }
-        Ok(column)
-    }
-
     /// The whole recipes in a table of possible runs. Labels that are new are added to their categories.
     pub(crate) fn candidates(&mut self, table: &Table) -> Result<Recipes> {
         for factor in self
@@ -123,11 +107,12 @@ impl Dataset {
         let recipes = self.rows_of(table)?;
         let (whole, lacking): (Vec<usize>, Vec<usize>) =
             (0..recipes.len()).partition(|&row| self.lacking(recipes.get(row)).is_none());
-        if !lacking.is_empty() {
-            self.notes.push(format!(
-                "Candidates left out for lack of a factor: {}.",
-                crate::numbers::rows(lacking.into_iter().map(|row| table.rows[row]))
-            ));
+        let lacking = (!lacking.is_empty()).then(|| LeftOut {
+            reason: "for lack of a factor".to_owned(),
+            rows: lacking.into_iter().map(|row| table.rows[row]).collect(),
+        });
+        for left_out in table.left_out().into_iter().chain(lacking) {
+            self.notes.push(format!("Candidates: {left_out}"));
         }
         Ok(recipes.subset(whole))
     }
@@ -146,7 +131,7 @@ impl Dataset {
             columns.push(match (Self::matching(table, &factor.quantity), fallback) {
                 (Err(_), Some(value)) if is_absent => vec![value; table.rows.len()],
                 (column, _) if factor.levels.is_some() => codes(table, column?, factor)?,
-                (column, _) => table.numbers(column?)?.to_vec(),
+                (column, _) => self.settings_in(table, column?, at)?,
             });
         }
         let mut recipes = Recipes::from_columns(&columns);

@@ -1,6 +1,6 @@
 //! From a table and the user's choice of columns to a dataset.
 
-use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, gaps, quoted, syntax};
+use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted, syntax};
 use crate::error::{input, require};
 use crate::numbers::{plain, range};
 use crate::table::{Column, ColumnKind, Table};
@@ -93,7 +93,7 @@ impl Selection {
     }
 }
 
-fn is_among(column: &Column, others: &[&Column]) -> bool {
+pub(super) fn is_among(column: &Column, others: &[&Column]) -> bool {
     others.iter().any(|&other| std::ptr::eq(other, column))
 }
 
@@ -140,16 +140,17 @@ impl Dataset {
             .map(|column| read_factor(table, column, is_among(column, &labelled)));
         let (factors, columns): (Vec<Factor>, Vec<Vec<f64>>) =
             read.process_results(|read| read.unzip())?;
+        let recipes = Recipes::from_columns(&columns);
+        let read = outputs
+            .iter()
+            .map(|column| read_response(table, column, &recipes));
         let mut data = Self {
             source: table.source.clone(),
             factors,
             controls: Vec::new(),
             rows: table.rows.clone(),
-            recipes: Recipes::from_columns(&columns),
-            responses: outputs
-                .iter()
-                .map(|column| read_response(table, column))
-                .try_collect()?,
+            responses: read.try_collect()?,
+            recipes,
             groups: match &selection.group {
                 Some(name) => {
                     let column = table.column(name)?;
@@ -164,12 +165,14 @@ impl Dataset {
                 }
                 None => Vec::new(),
             },
-            failed: table.failed_runs(&inputs, &outputs),
+            failed: Vec::new(),
+            left_out: None,
             notes: Vec::new(),
+            has_shares_for_percentages: false,
         };
         data.set_bounds(&selection.bounds)?;
         data.set_errors(&selection.measurement_error)?;
-        gaps::resolve(&mut data, table, &[inputs, outputs].concat())?;
+        gaps::resolve(&mut data, table, &inputs, &outputs)?;
         Ok(data)
     }
 
@@ -228,11 +231,11 @@ impl Dataset {
 pub(crate) fn quantity(table: &Table, column: &Column) -> Quantity {
     Quantity {
         name: table.unique_name(column),
-        unit: column.unit.clone(),
+        unit: column.unit_of_numbers().map(str::to_owned),
     }
 }
 
-fn read_numbers(table: &Table, column: &Column) -> Result<Vec<f64>> {
+fn check_sizes(table: &Table, column: &Column) -> Result<()> {
     let values = table.numbers(column)?;
     if let Some(run) = values.iter().position(|value| value.abs() > LARGEST_VALUE) {
         return Err(input!(
@@ -247,7 +250,7 @@ fn read_numbers(table: &Table, column: &Column) -> Result<Vec<f64>> {
         column.name,
         1.0 / LARGEST_VALUE
     );
-    Ok(values.to_vec())
+    Ok(())
 }
 
 fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor, Vec<f64>)> {
@@ -258,16 +261,17 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
         table.source.title()
     );
     require!(
-        column.kind != ColumnKind::Date || labelled,
+        column.kind != ColumnKind::Date || column.holds_times() || labelled,
         "\"{name}\" holds dates, which are not settings; use --group to hold each day's runs out together, or --categorical to treat them as labels"
     );
-    if !labelled && table.holds_numbers(column) {
+    if !labelled && (table.holds_numbers(column) || column.holds_times()) {
+        check_sizes(table, column)?;
         return Ok((
             Factor {
                 quantity,
                 levels: None,
             },
-            read_numbers(table, column)?,
+            table.numbers(column)?.to_vec(),
         ));
     }
     require!(
@@ -290,8 +294,11 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
     ))
 }
 
-fn read_response(table: &Table, column: &Column) -> Result<Response> {
-    let (values, errors) = (read_numbers(table, column)?, column.measurement_errors());
+fn read_response(table: &Table, column: &Column, recipes: &Recipes) -> Result<Response> {
+    check_sizes(table, column)?;
+    let is_replicate = |run: usize| compare(recipes.get(run), recipes.get(run - 1)).is_eq();
+    let values = table.measurements(column, is_replicate)?;
+    let errors = column.measurement_errors();
     Ok(Response {
         quantity: quantity(table, column),
         values,

@@ -141,6 +141,7 @@ impl Model {
                 responses: values,
                 extrapolation,
                 level: DEFAULT_LEVEL,
+                left_out: Vec::new(),
             },
         })
     }

@@ -60,7 +60,8 @@ impl Model {
             heading.format_version,
             crate::VERSION
         );
-        let model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+        let mut model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+        model.data.has_shares_for_percentages = model.product_version.starts_with("0.1.");
         model
             .fault()
             .map_or(Ok(model), |fault| Err(damaged(&fault)))

@@ -117,6 +117,6 @@ impl Model {
             all
         };
         let responses: Vec<_> = self.findings.iter().map(response).collect();
-        serde_json::json!({ "model": self.settings.model, "responses": responses, "factors": self.data.factors, "notes": self.data.notes })
+        serde_json::json!({ "model": self.settings.model, "responses": responses, "factors": self.data.factors, "left_out": self.data.left_out, "notes": self.data.notes })
     }
 }

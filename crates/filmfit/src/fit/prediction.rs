@@ -2,7 +2,7 @@
 
 use crate::dataset::{Factor, Quantity, Recipes};
 use crate::json::{Entries, Items};
-use crate::table::{Frame, Table, Values};
+use crate::table::{Frame, LeftOut, Table, Values};
 use crate::validate::Scores;
 use serde::{Serialize, Serializer};
 
@@ -49,6 +49,8 @@ pub struct Predictions {
     pub extrapolation: Vec<Option<String>>,
     /// The share of new runs that an interval should hold.
     pub level: f64,
+    /// The rows of the table that are no recipes.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Predictions {
@@ -203,16 +205,18 @@ impl Predictions {
 impl Serialize for Predictions {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Document<P> {
+        struct Document<'a, P> {
             level: f64,
             predictions: P,
             scores: Vec<Check>,
+            left_out: &'a [LeftOut],
         }
         let predictions = Items((0..self.recipes.len()).map(|row| self.point(row)));
         Document {
             level: self.level,
             predictions,
             scores: self.checks(),
+            left_out: &self.left_out,
         }
         .serialize(to)
     }

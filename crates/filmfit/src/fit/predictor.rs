@@ -2,7 +2,7 @@
 
 use super::reach::Reach;
 use super::{Model, Predicted, Predictions};
-use crate::dataset::{Dataset, Points, Recipes};
+use crate::dataset::{Points, Recipes};
 use crate::error::require;
 use crate::model::{CHUNK, Forecaster};
 use crate::progress::Meter;
@@ -91,16 +91,10 @@ impl Model {
                     .iter()
                     .any(|&at| !self.data.factor_names().contains(&table.names()[at]))
             };
-            for (measured, response) in measured
-                .iter_mut()
-                .zip(&self.data.responses)
-                .filter(|(_, r)| is_given(r.quantity.bare()))
-            {
-                *measured = Some(
-                    table
-                        .numbers(Dataset::matching(table, &response.quantity)?)?
-                        .to_vec(),
-                );
+            for (at, response) in self.data.responses.iter().enumerate() {
+                if is_given(response.quantity.bare()) {
+                    measured[at] = Some(self.data.measured_in(table, at)?);
+                }
             }
         }
         let mut predictions =
@@ -110,6 +104,9 @@ impl Model {
             .iter_mut()
             .zip(measured)
             .for_each(|(response, measured)| response.measured = measured);
+        if let Points::Table(table) = points {
+            predictions.left_out = table.left_out();
+        }
         Ok(predictions)
     }
 
@@ -193,6 +190,7 @@ impl Model {
             responses,
             extrapolation,
             level,
+            left_out: Vec::new(),
         })
     }
 }

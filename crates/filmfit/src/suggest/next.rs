@@ -166,6 +166,7 @@ pub fn suggest(
             responses: Vec::new(),
             extrapolation,
             level: DEFAULT_LEVEL,
+            left_out: Vec::new(),
         }
     };
     if batch.chosen.len() < count {

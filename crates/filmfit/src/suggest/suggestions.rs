@@ -1,7 +1,7 @@
 //! Suggested runs, as JSON and as a run sheet.
 
 use crate::Table;
-use crate::dataset::{Dataset, quantity};
+use crate::dataset::{Dataset, Quantity};
 use crate::fit::Predictions;
 use crate::numbers::{chance, significant};
 use crate::table::{Frame, Values};
@@ -54,17 +54,20 @@ impl Suggestions {
                 table
                     .columns
                     .iter()
-                    .map(|column| quantity(table, column))
+                    .map(|column| Quantity {
+                        name: table.unique_name(column),
+                        unit: column.unit.clone(),
+                    })
                     .collect()
             },
         );
-        let column = |quantity: &crate::dataset::Quantity| match data
+        let column = |quantity: &Quantity| match data
             .factors
             .iter()
             .position(|factor| factor.quantity.name == quantity.name)
         {
             Some(at) => (
-                quantity.label(),
+                data.factors[at].quantity.label(),
                 data.factors[at].column(predictions.recipes.column(at)),
             ),
             None => (
@@ -111,7 +114,7 @@ impl Serialize for Suggestions {
                 .point_with(row, serde_json::json!({ "why": why }))
         };
         let notes = self.data.notes.iter().chain(&self.notes).collect_vec();
-        serde_json::json!({ "suggestions": self.reasons.iter().enumerate().map(run).collect_vec(), "notes": notes })
+        serde_json::json!({ "suggestions": self.reasons.iter().enumerate().map(run).collect_vec(), "left_out": self.data.left_out, "notes": notes })
             .serialize(to)
     }
 }

@@ -22,10 +22,8 @@ const NO_VALUE: [&str; 14] = [
 ];
 /// The same among numbers. Among labels they are labels.
 const NO_NUMBER: [&str; 7] = ["na", "none", "null", ".", "tbd", "pending", "\\n"];
-const SPREADSHEET_ERRORS: [&str; 11] = [
-    "#DIV/0!", "#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!", "#ZAHL!",
-    "#BEZUG!",
-];
+/// The errors of spreadsheets that do not end in `!` or `?`, as `#DIV/0!` does.
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#NV", "#N/D", "#N/B", "#GETTING_DATA", "#BUSY"];
 /// Something was measured, but the cell does not say how much.
 const NOT_DETECTED: [&str; 10] = [
     "n.d.",
@@ -58,6 +56,13 @@ pub(super) enum Meaning<'a> {
     /// `<0.1`, `n.d.`
     Bounded,
     Date,
+    /// `10:08:34`: the time of day or a length of time, in seconds.
+    Clock(f64),
+    /// A length of time, in seconds.
+    Duration(f64),
+    /// `+` or `++`, the high level of a designed experiment. The low level looks like a gap.
+    Plus,
+    Uncalculated,
     Number {
         value: Spelling,
         error: Option<Spelling>,
@@ -69,34 +74,52 @@ pub(super) enum Meaning<'a> {
 impl Meaning<'_> {
     /// It belongs in a column of numbers and in no other.
     pub fn is_numeric(&self) -> bool {
-        matches!(self, Self::Number { .. } | Self::Bounded)
+        matches!(
+            self,
+            Self::Number { .. } | Self::Bounded | Self::Duration(_) | Self::Uncalculated
+        )
     }
 }
 
 pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
     let text = cell.text;
-    let is_in = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(text));
     match cell.stored {
-        Stored::Date => return Meaning::Date,
-        Stored::Number => {
-            return Meaning::Number {
-                value: Spelling::certain(text.parse().ok()),
-                error: None,
-                unit: "",
-            };
-        }
-        Stored::Text => {}
+        Stored::Text => typed_meaning(text),
+        Stored::Number => certain(text, ""),
+        Stored::Percent => certain(text.trim_end_matches('%'), "%"),
+        Stored::Duration => clock(text).map_or(Meaning::Text, Meaning::Duration),
+        Stored::Date => Meaning::Date,
+        Stored::Uncalculated => Meaning::Uncalculated,
     }
+}
+
+/// Whether the cell is text with no other meaning.
+pub(super) fn is_word(cell: Cell) -> bool {
+    meaning(cell) == Meaning::Text
+}
+
+/// A number that does not depend on the user's decimal mark.
+fn certain<'a>(digits: &str, unit: &'a str) -> Meaning<'a> {
+    Meaning::Number {
+        value: Spelling::certain(digits.parse().ok()),
+        error: None,
+        unit,
+    }
+}
+
+pub(super) fn typed_meaning(text: &str) -> Meaning<'_> {
+    let is_in = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(text));
     // Excel keeps a number as text behind an apostrophe, or as ="12".
     let bare = text
         .strip_prefix("=\"")
         .and_then(|rest| rest.strip_suffix('"'))
         .or(text.strip_prefix('\''))
         .unwrap_or(text);
-    match quantity(bare) {
+    match quantity(bare).or_else(|| clock(text).map(Meaning::Clock)) {
         Some(number) => number,
         None if text.is_empty() => Meaning::Empty,
-        None if is_in(&NO_VALUE) || is_in(&SPREADSHEET_ERRORS) => Meaning::NoValue,
+        None if text == "+" || text == "++" => Meaning::Plus,
+        None if is_in(&NO_VALUE) || is_spreadsheet_error(text) => Meaning::NoValue,
         None if is_in(&NO_NUMBER) => Meaning::NoNumber,
         None if says_failed(text) => Meaning::Failed,
         None if is_in(&NOT_DETECTED) || is_bound(text) => Meaning::Bounded,
@@ -105,14 +128,44 @@ pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
     }
 }
 
-/// `failed`, `FAIL`, `run failed` or `failed: cracked`, but not `pump failed, redone`.
+/// `#SPILL!` and its kind in any language, or LibreOffice's `Err:502`.
+fn is_spreadsheet_error(text: &str) -> bool {
+    let is_shouted = text.starts_with('#')
+        && text.ends_with(['!', '?'])
+        && !text.contains(|c: char| c.is_lowercase() || c == ' ');
+    let code = text.strip_prefix("Err:");
+    is_shouted
+        || code.is_some_and(|code| code.parse::<u16>().is_ok())
+        || SPREADSHEET_ERRORS.contains(&text)
+}
+
+/// `failed`, `FAIL`, `run failed` or `failed: cracked`, but not `pump failed, redone` or `fail-safe`.
 fn says_failed(text: &str) -> bool {
     let mut words = text
         .split(|c: char| !c.is_alphanumeric())
         .skip_while(|word| word.eq_ignore_ascii_case("run"));
-    words.next().is_some_and(|word| {
-        word.eq_ignore_ascii_case("failed") || word.eq_ignore_ascii_case("fail")
-    })
+    let mut next_is = |expected: &[&str]| {
+        let word = words.next().unwrap_or_default();
+        expected.iter().any(|one| one.eq_ignore_ascii_case(word))
+    };
+    next_is(&["failed", "fail"]) && !next_is(&["safe"])
+}
+
+/// The seconds of `h:mm:ss`, which may have a sign, any number of hours, and decimals.
+fn clock(text: &str) -> Option<f64> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (hours, rest) = unsigned.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':')?;
+    let whole_seconds = seconds.split('.').next()?;
+    let is_well_formed = minutes.len() == 2
+        && whole_seconds.len() == 2
+        && unsigned
+            .bytes()
+            .all(|b| b.is_ascii_digit() || b":.".contains(&b));
+    let size = 3600.0 * f64::from(hours.parse::<u32>().ok()?)
+        + 60.0 * minutes.parse::<f64>().ok()?
+        + seconds.parse::<f64>().ok()?;
+    is_well_formed.then_some(if unsigned == text { size } else { -size })
 }
 
 /// `<0.1` or `< LOD`, but not the crystal direction `<100>`.
@@ -190,7 +243,8 @@ fn number(text: &str) -> Option<(Spelling, &str)> {
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
         return None;
     }
-    if let Some((power, rest)) = unsigned.strip_prefix("10^").and_then(signed_digits) {
+    let power_of_ten = unsigned.strip_prefix("10").and_then(raised_part);
+    if let Some((power, rest)) = power_of_ten.and_then(signed_digits) {
         let size = format!("1e{power}")
             .parse()
             .ok()
@@ -259,17 +313,21 @@ fn exponent(text: &str) -> Option<(i32, &str)> {
             .filter(|rest| rest.starts_with(['+', '-']))
     };
     let raised = || {
-        times_ten().and_then(|rest| {
-            rest.strip_prefix('^').or(rest
-                .starts_with(|c| RAISED.contains(c) || "⁻-−".contains(c))
-                .then_some(rest))
-        })
+        // After "×10", a minus that has lost its raising still starts the power.
+        let rest = times_ten()?;
+        raised_part(rest).or(rest.starts_with(['-', '−']).then_some(rest))
     };
     signed_digits(
         text.strip_prefix(['e', 'E'])
             .or_else(fortran)
             .or_else(raised)?,
     )
+}
+
+/// The text from its power on, if it starts with one: `^5` or `⁻³`.
+fn raised_part(text: &str) -> Option<&str> {
+    let is_raised = text.starts_with(|c| RAISED.contains(c) || c == '⁻');
+    text.strip_prefix('^').or(is_raised.then_some(text))
 }
 
 /// A whole number, which may be raised, and the rest.
@@ -334,6 +392,15 @@ impl Spelling {
         Self {
             with_point: value,
             with_comma: value,
+        }
+    }
+
+    /// The value, by the given decimal mark where it could be either.
+    pub fn read(self, decimal_comma: bool) -> Option<f64> {
+        if decimal_comma {
+            self.with_comma.or(self.with_point)
+        } else {
+            self.with_point.or(self.with_comma)
         }
     }
 

@@ -1,32 +1,22 @@
 //! One column: its kind, unit and values. A fault in it counts only when it is used.
 
 use super::cell::{Meaning, Spelling, meaning};
-use super::grid::{Cell, Stored};
-use super::units::{comparable, split_header};
+use super::decimals::Marks;
+use super::grid::{Cell, Origin, Stored};
+use super::units::{same_unit, seconds_in, split_header};
 use crate::numbers::{plain, range};
 use itertools::Itertools;
 use serde::Serialize;
 use std::borrow::Cow;
 
-const IDENTIFIERS: [&str; 14] = [
-    "id",
-    "#",
-    "no",
-    "nr",
-    "run",
-    "sample",
-    "index",
-    "wafer",
-    "order",
-    "specimen",
-    "experiment",
-    "trial",
-    "编号",
-    "序号",
-];
+/// The words of a header over the runs' names or serial numbers.
+const IDENTIFIER_WORDS: &str = "id # no nr run sample index wafer order specimen experiment trial \
+    编号 序号 number name std";
+/// The unit of `h:mm:ss`, unless the header has another.
+const TIME_UNIT: &str = "min";
 
 /// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ColumnKind {
     /// Numbers.
@@ -38,6 +28,7 @@ pub enum ColumnKind {
     /// Dates or times.
     Date,
     /// Nothing yet.
+    #[default]
     Empty,
 }
 
@@ -60,19 +51,15 @@ pub(super) enum Fault {
     NotANumber,
     Bounded,
     Date,
+    Uncalculated,
     OtherUnit(String),
+    /// A bare number among percentages that may be a share of one.
+    ShareOrPercent(f64),
     Ambiguous(Spelling),
 }
 
-/// Which decimal marks have been seen where they can be nothing else.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Marks {
-    pub point: bool,
-    pub comma: bool,
-}
-
 /// A column of a [`Table`](super::Table).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Column {
     /// The header, as the table spells it.
     pub name: String,
@@ -89,174 +76,96 @@ pub struct Column {
     pub(super) numbers: Vec<f64>,
     /// The ± parts, by run.
     pub(super) errors: Vec<(usize, Spelling)>,
+    /// By run, in order.
     pub(super) faults: Vec<(usize, Fault)>,
+    /// The runs whose cell says `failed`.
     pub(super) failed: Vec<usize>,
+    /// The runs whose cell is merged with the one above.
+    pub(super) merged: Vec<usize>,
     pub(super) marks: Marks,
+    /// Whether a workbook stores shares of one here, and shows percentages.
+    pub(crate) has_percent_format: bool,
 }
 
 impl Column {
     pub(super) fn from_numbers(name: String, place: usize, mut numbers: Vec<f64>) -> Self {
-        let mut column = Self::read(name, place, None, std::iter::empty());
-        column.faults = numbers
-            .iter()
-            .positions(|value| value.is_infinite())
-            .map(|run| (run, Fault::NotANumber))
-            .collect();
+        let infinite = numbers.iter().positions(|value| value.is_infinite());
+        let faults = infinite.map(|run| (run, Fault::NotANumber)).collect();
+        // −0 becomes 0.
         numbers.iter_mut().for_each(|value| *value += 0.0);
-        column.kind = if numbers.iter().all(|value| value.is_nan()) {
+        let kind = if numbers.iter().all(|value| value.is_nan()) {
             ColumnKind::Empty
         } else {
             ColumnKind::Number
         };
-        Self { numbers, ..column }
+        Self {
+            kind,
+            numbers,
+            faults,
+            ..Self::new(name, place, None)
+        }
     }
 
-    /// Reads the cells. Numbers such as `1,234` stay faults until [`Self::settle`].
+    fn new(name: String, place: usize, unit: Option<&str>) -> Self {
+        Self {
+            unit: unit.or(split_header(&name).unit).map(str::to_owned),
+            name,
+            place,
+            ..Self::default()
+        }
+    }
+
+    /// Reads the cells. Numbers such as `1,234` stay faults until the decimal mark is settled.
     pub(super) fn read<'a>(
         name: String,
         place: usize,
         unit: Option<&str>,
         cells: impl Iterator<Item = Cell<'a>>,
     ) -> Self {
-        let stated = unit.or(split_header(&name).1).map(str::to_owned);
-        let mut column = Self {
-            name,
-            unit: stated.clone(),
-            kind: ColumnKind::Empty,
-            place,
-            text: String::new(),
-            ends: Vec::new(),
-            numbers: Vec::new(),
-            errors: Vec::new(),
-            faults: Vec::new(),
-            failed: Vec::new(),
-            marks: Marks::default(),
+        let mut reader = Reader {
+            column: Self::new(name, place, unit),
+            ..Reader::default()
         };
-        let (mut numeric, mut words, mut dates) = (0, 0, 0);
-        let mut first_unit = None;
-        for (run, cell) in cells.enumerate() {
-            column.text.push_str(cell.text);
-            column.ends.push(column.text.len() as u32);
-            column.numbers.push(f64::NAN);
-            let meaning = meaning(cell);
-            numeric += usize::from(meaning.is_numeric());
-            words += usize::from(meaning == Meaning::Text);
-            dates += usize::from(meaning == Meaning::Date);
-            match meaning {
-                Meaning::Empty | Meaning::NoValue | Meaning::NoNumber => {}
-                Meaning::Failed => column.failed.push(run),
-                Meaning::Bounded => column.faults.push((run, Fault::Bounded)),
-                Meaning::Date => column.faults.push((run, Fault::Date)),
-                Meaning::Text => column.faults.push((run, Fault::NotANumber)),
-                Meaning::Number { value, error, unit } => {
-                    let expected = stated
-                        .as_deref()
-                        .unwrap_or_else(|| *first_unit.get_or_insert(unit));
-                    if unit != expected
-                        && !(unit.is_empty() && stated.is_some())
-                        && comparable(unit) != comparable(expected)
-                    {
-                        column
-                            .faults
-                            .push((run, Fault::OtherUnit(expected.to_owned())));
-                        continue;
-                    }
-                    for spelling in [value]
-                        .iter()
-                        .chain(&error)
-                        .filter(|_| cell.stored == Stored::Text)
-                    {
-                        column.marks.point |= spelling.with_comma.is_none();
-                        column.marks.comma |= spelling.with_point.is_none();
-                    }
-                    column.errors.extend(error.map(|error| (run, error)));
-                    match value.unambiguous() {
-                        Some(value) => column.numbers[run] = value,
-                        None => column.faults.push((run, Fault::Ambiguous(value))),
-                    }
-                }
-            }
-        }
-        column.kind = match () {
-            () if numeric > 0 && numeric >= words + dates => ColumnKind::Number,
-            () if dates > words => ColumnKind::Date,
-            () if words > 0 || column.texts().any(|text| text.eq_ignore_ascii_case("none")) => {
-                ColumnKind::Category
-            }
-            () => ColumnKind::Empty,
-        };
-        if column.kind == ColumnKind::Number {
-            column.unit = stated.or(first_unit
-                .filter(|unit| !unit.is_empty())
-                .map(str::to_owned));
-        } else {
-            column.marks = Marks::default();
-        }
-        if column.names_each_run() {
-            column.kind = ColumnKind::Identifier;
-        }
-        column
+        cells.for_each(|cell| reader.add(cell));
+        reader.finish()
     }
 
     fn names_each_run(&self) -> bool {
         let name = self.name.to_lowercase();
-        let mut words = name
+        let is_named_so = name
             .split([' ', '_', '.', '-'])
-            .filter(|word| !word.is_empty());
-        let named_so = words
-            .all(|word| IDENTIFIERS.contains(&word) || ["number", "name", "std"].contains(&word));
-        let plausible = match self.kind {
-            ColumnKind::Number => named_so && self.numbers.iter().all(|value| value.fract() == 0.0),
-            ColumnKind::Category => named_so || self.numbers.len() >= 12,
+            .filter(|word| !word.is_empty())
+            .all(|word| IDENTIFIER_WORDS.split(' ').contains(&word));
+        let is_plausible = match self.kind {
+            ColumnKind::Number => {
+                is_named_so && self.numbers.iter().all(|value| value.fract() == 0.0)
+            }
+            ColumnKind::Category => is_named_so || self.numbers.len() >= 12,
             _ => false,
         };
-        plausible && self.numbers.len() > 2 && self.texts().take(crate::limits::RUNS).all_unique()
+        is_plausible
+            && self.numbers.len() > 2
+            && self.texts().take(crate::limits::RUNS).all_unique()
     }
 
-    /// Decides numbers such as `1,234` by the column's own marks or else by the file's. `stated` is the user's word.
-    pub(super) fn settle(&mut self, file: Marks, stated: bool) {
-        let marks = if stated || self.marks == Marks::default() {
-            file
-        } else {
-            self.marks
-        };
-        let (low, high) = range(self.numbers.iter().map(|value| value.abs()));
-        let near = |value: f64| (low / 3.0..=high * 3.0).contains(&value.abs());
-        let choose = |spelling: Spelling| match (marks.point, marks.comma) {
-            (true, false) => spelling.with_point.zip(spelling.with_comma),
-            (false, true) => spelling.with_comma.zip(spelling.with_point),
-            _ => None,
-        };
-        for (_, error) in &mut self.errors {
-            // An error in thousands is never meant.
-            let least = error
-                .with_point
-                .into_iter()
-                .chain(error.with_comma)
-                .reduce(f64::min);
-            error.with_point = choose(*error).map(|(chosen, _)| chosen).or(least);
-        }
-        self.faults.retain(|&(run, ref fault)| {
-            let Fault::Ambiguous(spelling) = *fault else {
-                return true;
-            };
-            // 2,013 among 1.95 and 2.05 is more likely a slip than two thousand.
-            let chosen = choose(spelling).filter(|&(chosen, other)| {
-                stated || chosen.abs() < other.abs() || near(chosen) || !near(other)
-            });
-            self.numbers[run] = chosen.map_or(f64::NAN, |(chosen, _)| chosen);
-            chosen.is_none()
-        });
+    /// Whether every cell is `h:mm:ss`. That may be the time of day, so it is a number only when it is used as one.
+    pub(crate) fn holds_times(&self) -> bool {
+        self.kind == ColumnKind::Date && self.faults.is_empty()
+    }
+
+    /// The unit of its numbers.
+    pub(crate) fn unit_of_numbers(&self) -> Option<&str> {
+        let implied = self.holds_times().then_some(TIME_UNIT);
+        self.unit.as_deref().or(implied)
     }
 
     /// The text of one cell.
     pub fn text(&self, run: usize) -> Cow<'_, str> {
         match self.ends.get(run) {
-            Some(&end) => self.text[run
-                .checked_sub(1)
-                .map_or(0, |before| self.ends[before] as usize)
-                ..end as usize]
-                .into(),
+            Some(&end) => {
+                let start = run.checked_sub(1).map_or(0, |before| self.ends[before]);
+                self.text[start as usize..end as usize].into()
+            }
             None if self.numbers[run].is_nan() => "".into(),
             None => plain(self.numbers[run]).into(),
         }
@@ -269,9 +178,195 @@ impl Column {
     /// Each run's ± part, or NaN.
     pub(crate) fn measurement_errors(&self) -> Vec<f64> {
         let mut errors = vec![f64::NAN; self.numbers.len()];
-        self.errors
-            .iter()
-            .for_each(|(run, error)| errors[*run] = error.with_point.map_or(f64::NAN, f64::abs));
+        for (run, error) in &self.errors {
+            errors[*run] = error.with_point.map_or(f64::NAN, f64::abs);
+        }
         errors
     }
+}
+
+/// A column while its cells are added.
+#[derive(Default)]
+struct Reader<'a> {
+    column: Column,
+    numeric_cells: usize,
+    words: usize,
+    dates: usize,
+    /// The cells that are `+`, `-` or 0.
+    signs: usize,
+    /// The unit of each number, by run, where some cell has one.
+    units: Vec<(usize, &'a str)>,
+    /// The seconds of each `h:mm:ss`, by run.
+    clocks: Vec<(usize, f64)>,
+}
+
+impl<'a> Reader<'a> {
+    fn add(&mut self, cell: Cell<'a>) {
+        let run = self.column.numbers.len();
+        self.column.text.push_str(cell.text);
+        self.column.ends.push(self.column.text.len() as u32);
+        self.column.numbers.push(f64::NAN);
+        self.column.has_percent_format |= cell.stored == Stored::Percent;
+        if cell.origin == Origin::Merged {
+            self.column.merged.push(run);
+        }
+        let meaning = meaning(cell);
+        self.count(cell, meaning);
+        let fault = match meaning {
+            Meaning::Empty | Meaning::NoValue | Meaning::NoNumber => return,
+            Meaning::Failed => return self.column.failed.push(run),
+            Meaning::Duration(seconds) => return self.add_duration(run, seconds),
+            Meaning::Number { value, error, unit } => {
+                return self.add_number(run, cell.stored, value, error, unit);
+            }
+            Meaning::Clock(seconds) => {
+                self.clocks.push((run, seconds));
+                Fault::Date
+            }
+            Meaning::Date => Fault::Date,
+            Meaning::Bounded => Fault::Bounded,
+            Meaning::Uncalculated => Fault::Uncalculated,
+            Meaning::Text | Meaning::Plus => Fault::NotANumber,
+        };
+        self.column.faults.push((run, fault));
+    }
+
+    fn count(&mut self, cell: Cell, meaning: Meaning) {
+        self.numeric_cells += usize::from(meaning.is_numeric());
+        self.words += usize::from(matches!(meaning, Meaning::Text | Meaning::Plus));
+        self.dates += usize::from(matches!(meaning, Meaning::Date | Meaning::Clock(_)));
+        self.signs += usize::from(meaning == Meaning::Plus || cell.text == "0");
+    }
+
+    fn add_number(
+        &mut self,
+        run: usize,
+        stored: Stored,
+        value: Spelling,
+        error: Option<Spelling>,
+        unit: &'a str,
+    ) {
+        let column = &mut self.column;
+        if !unit.is_empty() {
+            self.units.push((run, unit));
+        }
+        if stored == Stored::Text {
+            column.marks.note(value);
+            error.into_iter().for_each(|error| column.marks.note(error));
+        }
+        column.errors.extend(error.map(|error| (run, error)));
+        match value.unambiguous() {
+            Some(value) => column.numbers[run] = value,
+            None => column.faults.push((run, Fault::Ambiguous(value))),
+        }
+    }
+
+    fn add_duration(&mut self, run: usize, seconds: f64) {
+        match self.column.unit.as_deref().and_then(seconds_in) {
+            Some(size) => self.column.numbers[run] = seconds / size,
+            None => {
+                self.column.numbers[run] = seconds / 60.0;
+                self.units.push((run, TIME_UNIT));
+            }
+        }
+    }
+
+    fn finish(mut self) -> Column {
+        self.column.kind = self.kind();
+        match self.column.kind {
+            ColumnKind::Number => self.check_units(),
+            ColumnKind::Date => self.read_clocks(),
+            _ => self.column.marks = Marks::default(),
+        }
+        if self.column.names_each_run() {
+            self.column.kind = ColumnKind::Identifier;
+        }
+        self.column
+    }
+
+    fn kind(&self) -> ColumnKind {
+        // The 0 of a centre point is a level between - and +.
+        let is_signs = self.words > 0 && self.signs == self.words + self.numeric_cells;
+        let has_none = || {
+            self.column
+                .texts()
+                .any(|text| text.eq_ignore_ascii_case("none"))
+        };
+        if self.numeric_cells > 0 && self.numeric_cells >= self.words + self.dates && !is_signs {
+            ColumnKind::Number
+        } else if self.dates > self.words {
+            ColumnKind::Date
+        } else if self.words > 0 || has_none() {
+            ColumnKind::Category
+        } else {
+            ColumnKind::Empty
+        }
+    }
+
+    fn read_clocks(&mut self) {
+        let column = &mut self.column;
+        let is_all_clocks = self.clocks.len() == column.faults.len() && self.numeric_cells == 0;
+        let size = seconds_in(column.unit.as_deref().unwrap_or(TIME_UNIT));
+        if let Some(size) = size.filter(|_| is_all_clocks) {
+            column.faults.clear();
+            for &(run, seconds) in &self.clocks {
+                column.numbers[run] = seconds / size;
+            }
+        }
+    }
+
+    /// Every number must be in the header's unit or, without one, in that of the first number.
+    fn check_units(&mut self) {
+        if self.units.is_empty() {
+            return;
+        }
+        let column = &mut self.column;
+        let mut units = vec![None; column.numbers.len()];
+        let ambiguous = column
+            .faults
+            .iter()
+            .filter(|(_, fault)| matches!(fault, Fault::Ambiguous(_)));
+        let plain = column.numbers.iter().positions(|value| !value.is_nan());
+        plain
+            .chain(ambiguous.map(|(run, _)| *run))
+            .for_each(|run| units[run] = Some(""));
+        self.units
+            .iter()
+            .for_each(|&(run, unit)| units[run] = Some(unit));
+
+        let percentages = self.units.iter().filter(|(_, unit)| *unit == "%");
+        let percentages = range(percentages.map(|&(run, _)| column.numbers[run].abs()));
+        let has_percentages = percentages.0 <= percentages.1;
+        let is_stated = column.unit.is_some();
+        let first = units.iter().flatten().next().copied().unwrap_or_default();
+        let own = if has_percentages { "%" } else { first };
+        let expected = column.unit.clone().unwrap_or_else(|| own.to_owned());
+
+        let fault = |run: usize| match units[run]? {
+            "" if has_percentages => {
+                let value = column.numbers[run];
+                may_be_share(value, percentages, is_stated).then_some(Fault::ShareOrPercent(value))
+            }
+            "" if is_stated => None,
+            unit => (!same_unit(unit, &expected)).then(|| Fault::OtherUnit(expected.clone())),
+        };
+        let faults = (0..units.len())
+            .filter_map(|run| Some((run, fault(run)?)))
+            .collect_vec();
+        faults
+            .iter()
+            .for_each(|(run, _)| column.numbers[*run] = f64::NAN);
+        let all = faults
+            .into_iter()
+            .merge_by(column.faults.drain(..), |a, b| a.0 <= b.0);
+        column.faults = all.dedup_by(|a, b| a.0 == b.0).collect();
+        column.unit = Some(expected).filter(|unit| !unit.is_empty());
+    }
+}
+
+/// Whether a bare number could be a share of one, among percentages from `low` to `high`. Under a
+/// header that says %, it must also be too small to be one of them.
+fn may_be_share(value: f64, (low, high): (f64, f64), is_stated: bool) -> bool {
+    let size = value.abs();
+    size > 0.0 && size <= (3.0 * high / 100.0).max(1.0) && (!is_stated || size < low / 3.0)
 }

@@ -1,163 +1,191 @@
 //! Delimited text to a grid.
 
+use super::cell::meaning;
 use super::grid::{Cell, Grid, Stored};
-use super::{Dialect, ReadOptions};
+use super::{Dialect, FORMULA_STARTS, ReadOptions};
 use crate::Result;
 use crate::error::{input, require};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::StringRecord;
+use csv_scout::{Sniffer, metadata::Quote};
 use encoding_rs::Encoding;
+use itertools::Itertools;
+use std::borrow::Cow;
+use std::io::Cursor;
+
+/// A short header is valid in many encodings. On every computer, the detector expects a Western one.
+const EXPECTED_COUNTRY: &[u8] = b"de";
+
+/// How some files start that are named like a table and are none, and what they are.
+const OTHER_FORMATS: [(&str, &str); 7] = [
+    ("%pdf", "a PDF"),
+    ("<?xml", "XML, such as Excel's \"XML Spreadsheet 2003\""),
+    ("<!doctype html", "a web page (HTML)"),
+    ("<html", "a web page (HTML)"),
+    ("<table", "a web page (HTML)"),
+    ("mime-version:", "a web archive (MHTML)"),
+    ("{\\rtf", "a text document (RTF)"),
+];
 
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect)> {
-    let encoding = match &options.encoding {
+    let (text, encoding) = decode(bytes, options.encoding.as_deref())?;
+    let (declared, text) = declared_delimiter(&text);
+    let delimiter = options
+        .delimiter
+        .or(declared)
+        .unwrap_or_else(|| sniff(text));
+    require!(
+        delimiter.is_ascii(),
+        "the delimiter must be an ASCII character"
+    );
+    let dialect = Dialect {
+        delimiter: Some(delimiter),
+        encoding: Some(encoding.name()),
+        byte_order_mark: Encoding::for_bom(bytes).is_some(),
+        ..Dialect::default()
+    };
+    Ok((split(text, delimiter)?, dialect))
+}
+
+fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'static Encoding)> {
+    let encoding = match label {
         Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-            input!("\"{label}\" is not an encoding; examples are utf-8, windows-1252, gbk and shift_jis")
+            input!(
+                "\"{label}\" is not an encoding; examples are utf-8, windows-1252, gbk and shift_jis"
+            )
         })?,
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
-            detector.guess(Some(region(options).as_bytes()), Utf8Detection::Allow)
+            detector.guess(Some(EXPECTED_COUNTRY), Utf8Detection::Allow)
         }
     };
-    let (text, encoding, malformed) = encoding.decode(bytes);
-    require!(
-        !text.starts_with("%PDF"),
-        "it is a PDF, not a table; save the table as CSV or XLSX"
-    );
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    let start: String = text.trim_start().chars().take(20).collect();
+    for (signature, format) in OTHER_FORMATS {
+        require!(
+            !start.to_lowercase().starts_with(signature),
+            "it is {format}, not a table; open it, and save the table as XLSX or CSV"
+        );
+    }
     require!(
         !text.contains('\0'),
         "it is not a table in text or a workbook; for UTF-16 without a mark, add --encoding utf-16le"
     );
     require!(
-        !malformed,
+        !is_malformed,
         "it is not valid {}; name its encoding with --encoding",
         encoding.name()
     );
-    require!(!text.trim().is_empty(), "the file is empty");
-    let delimiter = match options.delimiter {
-        Some(delimiter) => u8::try_from(delimiter)
-            .ok()
-            .filter(u8::is_ascii)
-            .ok_or_else(|| input!("the delimiter must be an ASCII character"))?,
-        None => sniff(&text)?,
-    };
-    let dialect = Dialect {
-        delimiter: Some(delimiter.into()),
-        encoding: Some(encoding.name()),
-        byte_order_mark: Encoding::for_bom(bytes).is_some(),
-        ..Dialect::default()
-    };
-    Ok((split(&text, delimiter)?, dialect))
+    require!(!start.is_empty(), "the file is empty");
+    Ok((text, encoding))
 }
 
-/// The country that the detector should expect, since a short header is valid in many encodings:
-/// the computer's in East Asia, China for columns asked for in Chinese, and otherwise a Western one.
-fn region(options: &ReadOptions) -> &'static str {
-    let locale = sys_locale::get_locale().unwrap_or_default().to_lowercase();
-    let is_chinese = options
-        .wanted
-        .iter()
-        .any(|name| name.contains(|c| ('\u{4e00}'..='\u{9fff}').contains(&c)));
-    ["cn", "tw", "hk", "jp", "kr"]
-        .into_iter()
-        .find(|country| locale.ends_with(country))
-        .unwrap_or(if is_chinese { "cn" } else { "de" })
+/// The delimiter of a first line such as `sep=;`, and the text after it. The line keeps its number.
+fn declared_delimiter(text: &str) -> (Option<char>, &str) {
+    let (line, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(0));
+    let declared = line.trim_matches('"').strip_prefix("sep=");
+    match declared.and_then(|mark| mark.chars().exactly_one().ok()) {
+        Some(delimiter) => (Some(delimiter), rest),
+        None => (None, text),
+    }
 }
 
-/// The sniffer chooses among the marks that most lines have. Commas that are all decimal commas
-/// beside another mark are no candidate, and spaces, which names and cells hold, only when nothing else is.
-fn sniff(text: &str) -> Result<u8> {
-    let lines = text
-        .split(['\n', '\r'])
-        .filter(|line| line.contains(char::is_alphanumeric) && !line.starts_with('#'));
-    let mut lines: Vec<&str> = lines.take(300).collect();
-    // Titles and comments are at the top, so the later lines speak for the table.
-    lines.drain(..(lines.len() / 2).min(lines.len().saturating_sub(6)));
-    let is_common = |mark: u8| {
-        2 * lines
-            .iter()
-            .filter(|line| line.trim_matches(' ').contains(char::from(mark)))
-            .count()
-            > lines.len()
-    };
-    let mut marks: Vec<u8> = b";\t|,"
+/// The sniffer sees a few lines that are likely to be runs, since titles and remarks mislead it.
+/// Commas and spaces stand inside numbers and names too, so they separate only where nothing else does.
+fn sniff(text: &str) -> char {
+    let has_content = |line: &&str| line.contains(|c: char| c.is_alphanumeric() || c == '+');
+    let share_of_letters =
+        |line: &&str| 1000 * line.matches(char::is_alphabetic).count() / line.len();
+    let lines = text.split(['\r', '\n']).filter(has_content).take(300);
+    let lines = lines.collect_vec();
+    let likeliest = lines[lines.len() / 3..]
         .iter()
         .copied()
-        .filter(|&mark| is_common(mark))
-        .collect();
-    let only_decimal = |line: &&&str| {
-        line.split(',').collect::<Vec<_>>().windows(2).all(|pair| {
-            pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric)
-        })
-    };
-    if marks.len() > 1 && 2 * lines.iter().filter(only_decimal).count() > lines.len() {
-        marks.retain(|&mark| mark != b',');
-    }
-    match marks[..] {
-        [] => Ok(if is_common(b' ') { b' ' } else { b',' }),
-        [only] => Ok(only),
-        _ => match csv_scout::Sniffer::new()
-            .candidates(&marks)
-            .sniff_reader(std::io::Cursor::new(lines.join("\n")))
-        {
-            Ok(found) => Ok(found.dialect.delimiter),
-            Err(_) => Err(input!(
-                "what separates its cells is not clear; name it with --delimiter"
-            )),
-        },
+        .sorted_by_key(share_of_letters);
+    let sample = likeliest.take((lines.len() / 3).clamp(1, 8)).join("\n");
+    let found = Sniffer::new()
+        .candidates(b";\t|")
+        .quote(Quote::None)
+        .require_steady(true)
+        .sniff_reader(Cursor::new(&sample));
+    match found {
+        Ok(found) => found.dialect.delimiter.into(),
+        Err(_) if sample.contains(' ') && !sample.contains(',') => ' ',
+        Err(_) => ',',
     }
 }
 
-fn split(text: &str, delimiter: u8) -> Result<Grid> {
+fn split(text: &str, delimiter: char) -> Result<Grid> {
     let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
+        .delimiter(delimiter as u8)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut grid, mut record, mut row, mut start) =
-        (Grid::default(), csv::StringRecord::new(), 0, 0);
+    let mut grid = Grid::default();
+    let mut record = StringRecord::new();
+    let mut row = 0;
+    let mut start = 0;
     while reader
         .read_record(&mut record)
         .map_err(|error| input!("{error}"))?
     {
         let end = reader.position().byte() as usize;
-        let line = text.get(start..end).unwrap_or_default();
-        // The reader passes over empty lines, which a spreadsheet counts.
-        let breaks = &line[..line.len() - line.trim_start_matches(['\r', '\n']).len()];
-        let breaks = if start > 0 && text.as_bytes()[start - 1] == b'\r' {
-            breaks.strip_prefix('\n').unwrap_or(breaks)
-        } else {
-            breaks
-        };
-        row += 1 + (breaks.len() - breaks.matches("\r\n").count()) as u32;
-        start = end;
-        let swallowed = record.as_slice().trim_end().contains(['\n', '\r'])
-            && line.matches('"').count() % 2 == 1;
-        require!(
-            !swallowed,
-            "a quotation mark in row {row} is never closed, so the rows after it would be lost"
-        );
-        let mut count = 0;
-        let mut push = |text: &str| {
-            count += 1;
-            grid.push(
-                row,
-                count - 1,
-                Cell {
-                    text: unquoted(text),
-                    stored: Stored::Text,
-                },
-            )
-        };
-        if delimiter == b' ' {
-            aligned_fields(&record)
-                .iter()
-                .try_for_each(|field| push(field))?
-        } else {
-            record.iter().try_for_each(push)?
+        row += 1 + blank_lines(text, start);
+        if record.as_slice().contains(['\n', '\r']) {
+            check_quotes(text.get(start..end).unwrap_or_default(), row, delimiter)?;
         }
-        grid.end_line(row, count);
+        if delimiter == ' ' {
+            push_line(&mut grid, row, &aligned_fields(&record))?;
+        } else {
+            push_line(&mut grid, row, &record)?;
+        }
+        start = end;
     }
     Ok(grid)
+}
+
+/// The empty lines from `start`, which the reader passes over and a spreadsheet counts.
+fn blank_lines(text: &str, start: usize) -> u32 {
+    let bytes = text.as_bytes();
+    let breaks = (start..bytes.len()).take_while(|&at| matches!(bytes[at], b'\r' | b'\n'));
+    let ends_pair = |at: usize| bytes[at] == b'\n' && at > 0 && bytes[at - 1] == b'\r';
+    breaks.filter(|&at| !ends_pair(at)).count() as u32
+}
+
+/// A quoted cell may span lines, but not lines that are runs: a ditto or inch mark opened that one.
+fn check_quotes(record: &str, row: u32, delimiter: char) -> Result<()> {
+    require!(
+        record.matches('"').count().is_multiple_of(2) || record.trim().lines().count() == 1,
+        "a quotation mark in row {row} is never closed, so the rows after it would be lost"
+    );
+    let is_number = |field: &str| {
+        let cell = Cell::new(field.trim().trim_matches('"'), Stored::Text);
+        meaning(cell).is_numeric()
+    };
+    let mut lines = record
+        .split(['\r', '\n'])
+        .filter(|line| !line.is_empty())
+        .map(|line| line.split(delimiter).map(is_number).collect_vec());
+    let first = lines.next().unwrap_or_default();
+    let is_like_first = |line: Vec<bool>| {
+        let shared = line.iter().zip(&first).filter(|(a, b)| **a && **b).count();
+        let is_as_long = line.len() == first.len() && line.len() > 1;
+        shared >= 2 || (is_as_long && (shared == 1 || line == first))
+    };
+    require!(
+        !lines.any(is_like_first),
+        "a quotation mark in row {row} makes one cell of the lines after it, whose runs would be lost; remove the mark, or write out what it stands for"
+    );
+    Ok(())
+}
+
+fn push_line(grid: &mut Grid, row: u32, fields: &StringRecord) -> Result<()> {
+    for (column, field) in fields.iter().enumerate() {
+        grid.push(row, column, Cell::new(unquoted(field), Stored::Text))?;
+    }
+    grid.end_line(row, fields.len());
+    Ok(())
 }
 
 /// Without the quotes that the reader leaves after a space, as in `1, "O2"`, and without the
@@ -166,25 +194,23 @@ fn unquoted(field: &str) -> &str {
     let inner = field
         .strip_prefix(' ')
         .and_then(|rest| rest.trim().strip_prefix('"')?.strip_suffix('"'));
-    inner
-        .or(field
-            .strip_prefix('\'')
-            .filter(|rest| rest.starts_with(super::FORMULA_STARTS)))
-        .unwrap_or(field)
+    let shielded = field
+        .strip_prefix('\'')
+        .filter(|rest| rest.starts_with(FORMULA_STARTS));
+    inner.or(shielded).unwrap_or(field)
 }
 
 /// Runs of spaces are one separator, and a unit in brackets or a leading `#` stays with its name.
-fn aligned_fields(record: &csv::StringRecord) -> Vec<String> {
+fn aligned_fields(record: &StringRecord) -> StringRecord {
     let mut fields: Vec<String> = Vec::new();
     for word in record.iter().filter(|word| !word.is_empty()) {
-        match fields.as_mut_slice() {
-            [.., last]
-                if last == "#" || (word.starts_with(['(', '[']) && !last.ends_with([')', ']'])) =>
-            {
-                *last = format!("{last} {word}")
-            }
-            _ => fields.push(word.to_owned()),
+        let takes_word = |last: &&mut String| {
+            *last == "#" || (word.starts_with(['(', '[']) && !last.ends_with([')', ']']))
+        };
+        match fields.last_mut().filter(takes_word) {
+            Some(last) => *last = format!("{last} {word}"),
+            None => fields.push(word.to_owned()),
         }
     }
-    fields
+    fields.into()
 }

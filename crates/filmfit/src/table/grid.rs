@@ -1,12 +1,18 @@
 //! A sheet's filled cells as text, before anything is known of its layout.
 
+use super::units::comparable;
 use crate::error::require;
-use crate::{Result, limits};
+use crate::{Result, files, limits};
+use itertools::Itertools;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use unicode_normalization::UnicodeNormalization;
 
 /// Titles, headers and footnotes that may stand beside the most rows of data.
 const SPARE_ROWS: usize = 1000;
+/// As many as a spreadsheet has.
+pub(super) const COLUMNS: usize = 16_384;
 
 /// How the file stored a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,20 +20,52 @@ pub(super) enum Stored {
     Text,
     /// A workbook's number, spelled with a decimal point whatever the user's dialect.
     Number,
+    /// The same, as the sheet shows it: `50.7%`.
+    Percent,
+    /// A length of time, such as `36:00:00`.
+    Duration,
     Date,
+    /// A formula whose result the file does not hold.
+    Uncalculated,
+}
+
+/// Where a cell's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Own,
+    /// The cell above, with which it is merged.
+    Merged,
+    /// A formula such as AVERAGE over its own column.
+    Aggregate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cell<'a> {
     pub text: &'a str,
     pub stored: Stored,
+    pub origin: Origin,
 }
 
-impl Cell<'_> {
-    pub const EMPTY: Self = Self {
-        text: "",
-        stored: Stored::Text,
-    };
+impl<'a> Cell<'a> {
+    pub const EMPTY: Self = Self::new("", Stored::Text);
+
+    pub const fn new(text: &'a str, stored: Stored) -> Self {
+        let origin = Origin::Own;
+        Self {
+            text,
+            stored,
+            origin,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Visibility {
+    #[default]
+    Shown,
+    Hidden,
+    /// Hidden while a filter is on.
+    Filtered,
 }
 
 #[derive(Clone, Copy)]
@@ -36,12 +74,14 @@ struct Entry {
     end: u32,
     column: u16,
     stored: Stored,
+    origin: Origin,
 }
 
 struct RowStart {
     number: u32,
     first: u32,
     fields: u32,
+    visibility: Visibility,
 }
 
 /// Only filled cells take room, so a stray cell far from the table costs nothing.
@@ -65,72 +105,88 @@ pub(super) struct Row<'a> {
     pub number: u32,
     /// The fields of a line of text, empty ones too; 0 in a workbook.
     pub fields: usize,
+    pub visibility: Visibility,
     entries: &'a [Entry],
     text: &'a str,
+}
+
+/// What looks the same reads the same: any run of spaces is one, an accent has one spelling, and
+/// a number may be typed full-width.
+pub(super) fn tidied(text: &str) -> Cow<'_, str> {
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
+    let text = text.trim_matches(is_blank);
+    if text.is_ascii() && !text.contains(['\t', '\n', '\r']) && !text.contains("  ") {
+        return text.into();
+    }
+    let is_wide_number = text
+        .chars()
+        .all(|c| c.is_ascii() || ('＋'..='９').contains(&c));
+    let text = if is_wide_number {
+        comparable(text)
+    } else {
+        text.nfc().collect()
+    };
+    text.split_whitespace().join(" ").into()
 }
 
 impl Grid {
     /// Adds a cell after the last one.
     pub fn push(&mut self, row: u32, column: usize, cell: Cell) -> Result<()> {
-        let text = cell.text.trim_matches(|c: char| {
-            c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
-        });
+        let text = tidied(cell.text);
         if text.is_empty() {
             return Ok(());
         }
-        let last = self
-            .rows
-            .last()
-            .zip(self.entries.last())
-            .map(|(row, entry)| (row.number, entry.column.into()));
-        require!(
-            last < Some((row, column)),
-            "it is damaged: its cells are out of order in row {row}"
-        );
+        self.check_room(row, column, text.len())?;
         if self.rows.last().is_none_or(|last| last.number != row) {
-            require!(
-                self.rows.len() < limits::ROWS + SPARE_ROWS,
-                "it has more than the limit of {} rows",
-                limits::ROWS
-            );
             self.rows.push(RowStart {
                 number: row,
                 first: self.entries.len() as u32,
                 fields: 0,
+                visibility: Visibility::Shown,
             });
         }
+        let start = self.text.len() as u32;
+        self.text.push_str(&text);
+        self.entries.push(Entry {
+            start,
+            end: self.text.len() as u32,
+            column: column as u16,
+            stored: cell.stored,
+            origin: cell.origin,
+        });
+        Ok(())
+    }
+
+    fn check_room(&self, row: u32, column: usize, bytes: usize) -> Result<()> {
+        let last = self.rows.last().zip(self.entries.last());
         require!(
-            column < 16_384,
-            "it has more than the limit of 16384 columns"
+            last.is_none_or(|(last, entry)| (last.number, entry.column.into()) < (row, column)),
+            "it is damaged: its cells are out of order in row {row}"
+        );
+        require!(
+            self.rows.len() <= limits::ROWS + SPARE_ROWS,
+            "it has more than the limit of {} rows",
+            limits::ROWS
+        );
+        require!(
+            column < COLUMNS,
+            "it has more than the limit of {COLUMNS} columns"
         );
         require!(
             self.entries.len() < limits::CELLS,
             "it has more than the limit of {} cells",
             limits::CELLS
         );
-        let start = self.text.len() as u32;
-        crate::files::check_size("its text", (self.text.len() + text.len()) as u64)?;
-        if text.is_ascii() && !text.contains(['\t', '\n', '\r']) && !text.contains("  ") {
-            self.text.push_str(text);
-        } else {
-            // What looks the same reads the same: any run of spaces is one, and a number may be typed full-width.
-            let is_wide_number = text
-                .chars()
-                .all(|c| c.is_ascii() || ('＋'..='９').contains(&c));
-            let text = if is_wide_number {
-                super::units::comparable(text)
-            } else {
-                text.to_owned()
-            };
-            self.text
-                .push_str(&itertools::join(text.split_whitespace(), " "));
+        files::check_size("its text", (self.text.len() + bytes) as u64)
+    }
+
+    /// Adds a row with the number, fields and visibility of `like`, and these cells.
+    pub fn push_row(&mut self, like: Row, cells: BTreeMap<usize, Cell>) -> Result<()> {
+        for (column, cell) in cells {
+            self.push(like.number, column, cell)?;
         }
-        self.entries.push(Entry {
-            start,
-            end: self.text.len() as u32,
-            column: column as u16,
-            stored: cell.stored,
-        });
+        self.end_line(like.number, like.fields);
+        self.set_visibility(like.number, like.visibility);
         Ok(())
     }
 
@@ -141,6 +197,12 @@ impl Grid {
         }
     }
 
+    pub fn set_visibility(&mut self, row: u32, visibility: Visibility) {
+        if let Ok(at) = self.rows.binary_search_by_key(&row, |start| start.number) {
+            self.rows[at].visibility = visibility;
+        }
+    }
+
     /// A cell that is merged down a column applies to every row of the merge.
     pub fn filled_down(self, mut merges: Vec<Merge>) -> Result<Self> {
         merges.retain(|merge| merge.rows.start() < merge.rows.end());
@@ -148,42 +210,34 @@ impl Grid {
             return Ok(self);
         }
         merges.sort_by_key(|merge| *merge.rows.start());
-        let (mut filled, mut merges, mut open) = (
-            Self::default(),
-            merges.into_iter().peekable(),
-            BTreeMap::new(),
-        );
+        let mut merges = merges.into_iter().peekable();
+        let mut filled = Self::default();
+        // By column: the last row of the merge, and its cell.
+        let mut open: BTreeMap<usize, (u32, Cell)> = BTreeMap::new();
         for row in self.rows() {
             open.retain(|_, (last, _)| *last >= row.number);
-            while let Some(Merge { column, rows }) =
-                merges.next_if(|merge| *merge.rows.start() <= row.number)
-            {
-                if *rows.start() == row.number && row.get(column) != Cell::EMPTY {
-                    open.insert(column, (*rows.end(), row.get(column)));
+            let copies = open.iter().map(|(&column, &(_, cell))| (column, cell));
+            filled.push_row(row, row.cells().chain(copies).collect())?;
+            while let Some(merge) = merges.next_if(|merge| *merge.rows.start() <= row.number) {
+                let cell = row.get(merge.column);
+                if *merge.rows.start() == row.number && cell != Cell::EMPTY {
+                    let origin = Origin::Merged;
+                    open.insert(merge.column, (*merge.rows.end(), Cell { origin, ..cell }));
                 }
             }
-            let cells: BTreeMap<_, _> = row
-                .cells()
-                .chain(open.iter().map(|(&column, &(_, cell))| (column, cell)))
-                .collect();
-            cells
-                .into_iter()
-                .try_for_each(|(column, cell)| filled.push(row.number, column, cell))?;
         }
         Ok(filled)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.rows.iter().enumerate().map(|(index, row)| {
-            let end = self
-                .rows
-                .get(index + 1)
-                .map_or(self.entries.len(), |next| next.first as usize);
-            let entries = &self.entries[row.first as usize..end];
+            let next = self.rows.get(index + 1);
+            let end = next.map_or(self.entries.len(), |next| next.first as usize);
             Row {
                 number: row.number,
                 fields: row.fields as usize,
-                entries,
+                visibility: row.visibility,
+                entries: &self.entries[row.first as usize..end],
                 text: &self.text,
             }
         })
@@ -195,6 +249,7 @@ impl<'a> Row<'a> {
         Cell {
             text: &self.text[entry.start as usize..entry.end as usize],
             stored: entry.stored,
+            origin: entry.origin,
         }
     }
 
@@ -207,6 +262,11 @@ impl<'a> Row<'a> {
             .map(move |entry| (entry.column.into(), self.cell(entry)))
     }
 
+    /// The first filled cell, with its column.
+    pub fn first(self) -> (usize, Cell<'a>) {
+        self.cells().next().expect("a row has a filled cell")
+    }
+
     pub fn get(&self, column: usize) -> Cell<'a> {
         let found = self
             .entries
@@ -214,53 +274,33 @@ impl<'a> Row<'a> {
         found.map_or(Cell::EMPTY, |index| self.cell(&self.entries[index]))
     }
 
+    pub fn has(&self, column: usize) -> bool {
+        !self.get(column).text.is_empty()
+    }
+
+    /// Whether no blank row lies between `above` and this one.
+    pub fn adjoins(&self, above: Row) -> bool {
+        self.number == above.number + 1
+    }
+
+    /// How the row starts, for a message.
+    pub fn preview(self) -> String {
+        let text = self.cells().map(|(_, cell)| cell.text).take(6).join(", ");
+        text.chars().take(60).collect()
+    }
+
     /// The part of the row inside `columns`, if anything is there.
     pub fn within(self, columns: &RangeInclusive<usize>) -> Option<Self> {
+        let column = |entry: &Entry| usize::from(entry.column);
         let first = self
             .entries
-            .partition_point(|entry| usize::from(entry.column) < *columns.start());
+            .partition_point(|entry| column(entry) < *columns.start());
         let end = self
             .entries
-            .partition_point(|entry| usize::from(entry.column) <= *columns.end());
+            .partition_point(|entry| column(entry) <= *columns.end());
         (first < end).then(|| Self {
             entries: &self.entries[first..end],
             ..self
         })
     }
-}
-
-/// A, B, … Z, AA for columns 0, 1, ….
-pub(super) fn letters(column: usize) -> String {
-    let last = char::from(b'A' + (column % 26) as u8);
-    if column < 26 {
-        last.to_string()
-    } else {
-        format!("{}{last}", letters(column / 26 - 1))
-    }
-}
-
-/// The columns and rows of `A3:F22`. Without a last row, as in `A3:F`, it runs to the end.
-pub(super) fn parse_range(text: &str) -> Option<(RangeInclusive<usize>, RangeInclusive<u32>)> {
-    let corner = |text: &str, no_row: u32| {
-        let text = text.trim().replace('$', "").to_ascii_uppercase();
-        let (name, row) = text.split_at(
-            text.find(|c: char| !c.is_ascii_uppercase())
-                .unwrap_or(text.len()),
-        );
-        let column = (1..=3).contains(&name.len()).then(|| {
-            name.bytes()
-                .fold(0, |n, b| n * 26 + usize::from(b - b'A') + 1)
-        })?;
-        Some((
-            column - 1,
-            if row.is_empty() {
-                no_row
-            } else {
-                row.parse().ok()?
-            },
-        ))
-    };
-    let (from, to) = text.split_once(':')?;
-    let ((left, top), (right, bottom)) = (corner(from, 1)?, corner(to, u32::MAX)?);
-    (left <= right && top <= bottom).then_some((left..=right, top..=bottom))
 }

@@ -1,8 +1,8 @@
 //! How a table was read, cell by cell.
 
-use super::grid::letters;
+use super::address::letters;
 use super::values::explain;
-use super::{Column, ColumnKind, Dialect, Skipped, Table};
+use super::{Column, ColumnKind, Dialect, LeftOut, Skipped, Table};
 use crate::Result;
 use crate::json::Items;
 use crate::numbers::range;
@@ -102,6 +102,8 @@ pub struct Inspection<'a> {
     pub dialect: &'a Dialect,
     /// The sheet's row that names the columns.
     pub header_row: u32,
+    /// The next row, where the names take two.
+    pub second_header_row: Option<u32>,
     /// The sheet's row of units.
     pub units_row: Option<u32>,
     /// The number of runs.
@@ -110,8 +112,10 @@ pub struct Inspection<'a> {
     pub row_numbers: &'a [u32],
     /// From left to right.
     pub columns: Vec<ColumnInspection<'a>>,
-    /// What was left out.
+    /// Every other row that has something in it, and the cells in the margins.
     pub skipped: &'a [Skipped],
+    /// The same by reason, apart from titles and margins.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Table {
@@ -127,6 +131,7 @@ impl Table {
             sheets: &self.sheets,
             dialect: &self.dialect,
             header_row: self.header_row,
+            second_header_row: self.second_header_row,
             units_row: self.units_row,
             rows: self.rows.len(),
             row_numbers: &self.rows,
@@ -136,6 +141,7 @@ impl Table {
                 .map(|column| self.inspect_column(column, labelled.contains(&column.place)))
                 .collect(),
             skipped: &self.skipped,
+            left_out: self.left_out(),
         })
     }
 
@@ -150,53 +156,26 @@ impl Table {
             Some(Err(error)) => (None, Some(error.to_string())),
             labels => (labels.and_then(Result::ok), None),
         };
-        let faults = if is_numeric { &column.faults[..] } else { &[] };
-        let odd = |run: usize, meaning: String, is_fault| OddCell {
-            cell: self.address(column, run),
-            run,
-            text: column.text(run).into(),
-            meaning,
-            is_fault,
-        };
-        let gaps = self
-            .marked_gaps(column)
-            .filter(|_| is_numeric)
-            .collect_vec();
-        let odd_cells = (faults
-            .iter()
-            .map(|(run, fault)| odd(*run, explain(column, *run, fault), true)))
-        .chain(
-            column
-                .failed
-                .iter()
-                .map(|&run| odd(run, "marks a failed run".to_owned(), false)),
-        )
-        .chain(
-            gaps.iter()
-                .map(|&run| odd(run, "is read as not measured".to_owned(), false)),
-        );
+        let (odd_cells, odd_count) = self.odd_cells(column, is_numeric);
+        let count_known = |values: &[f64]| values.iter().filter(|value| !value.is_nan()).count();
+        let (low, high) = range(column.numbers.iter().copied());
         ColumnInspection {
             name: &column.name,
             letter: letters(column.place),
             unit: column.unit.as_deref(),
             kind,
             filled: match &labels {
-                Some(labels) => labels.codes.iter().filter(|code| !code.is_nan()).count(),
-                None if is_numeric => column
-                    .numbers
-                    .iter()
-                    .filter(|value| !value.is_nan())
-                    .count(),
+                Some(labels) => count_known(&labels.codes),
+                None if is_numeric => count_known(&column.numbers),
                 None => column.texts().filter(|text| !text.is_empty()).count(),
             },
-            range: Some(range(column.numbers.iter().copied()))
-                .filter(|(low, high)| is_numeric && low <= high),
+            range: (is_numeric && low <= high).then_some((low, high)),
             levels: labels
-                .as_ref()
-                .map(|labels| labels.levels.clone())
-                .unwrap_or_default(),
-            odd_cells: odd_cells.take(MOST_ODD_CELLS).collect(),
-            odd_count: faults.len() + column.failed.len() + gaps.len(),
+                .iter()
+                .flat_map(|labels| labels.levels.clone())
+                .collect(),
+            odd_cells,
+            odd_count,
             fault,
             values: CellValues {
                 column,
@@ -209,5 +188,39 @@ impl Table {
                 column.measurement_errors()
             },
         }
+    }
+
+    /// The first of a column's odd cells, faults before the others, and how many it has.
+    fn odd_cells(&self, column: &Column, is_numeric: bool) -> (Vec<OddCell>, usize) {
+        let faults = if is_numeric { &column.faults[..] } else { &[] };
+        let merged = if is_numeric { &column.merged[..] } else { &[] };
+        let gaps = self
+            .marked_gaps(column)
+            .filter(|_| is_numeric)
+            .collect_vec();
+        let harmless = [
+            (
+                &column.failed[..],
+                "marks a failed run, if the response is missing",
+            ),
+            (merged, "is merged with the cell above"),
+            (&gaps, "is read as not measured"),
+        ];
+        let odd = |run: usize, meaning: String, is_fault| OddCell {
+            cell: self.address(column, run),
+            run,
+            text: column.text(run).into(),
+            meaning,
+            is_fault,
+        };
+        let others = harmless.iter().flat_map(|(runs, meaning)| {
+            runs.iter().map(|&run| odd(run, meaning.to_string(), false))
+        });
+        let all = faults
+            .iter()
+            .map(|(run, fault)| odd(*run, explain(column, *run, fault), true))
+            .chain(others);
+        let count = faults.len() + harmless.iter().map(|(runs, _)| runs.len()).sum::<usize>();
+        (all.take(MOST_ODD_CELLS).collect(), count)
     }
 }

@@ -1,15 +1,20 @@
 //! Bytes to typed columns: delimited text, workbooks, and the layouts that laboratories give them.
 
+mod address;
+mod assemble;
 mod cell;
 mod column;
+mod decimals;
 mod delimited;
 mod frame;
 mod grid;
-mod header;
 mod inspection;
 mod layout;
 pub(crate) mod names;
+mod record;
+mod rows;
 mod sheets;
+mod treat;
 mod units;
 mod values;
 mod workbook;
@@ -19,14 +24,14 @@ pub(crate) use frame::empty_workbook;
 pub use frame::{Frame, Values};
 pub use inspection::{ColumnInspection, Inspection, OddCell};
 pub use names::without_unit;
+pub use record::{LeftOut, Reason, Skipped};
+pub use rows::RowSet;
 
 use crate::error::{input, require};
 use crate::numbers::listing;
-use crate::{Error, Result, files, limits};
-use column::Marks;
-use grid::{Cell, Grid, Stored, letters};
+use crate::{Error, Result, files};
+use address::letters;
 use itertools::Itertools;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::path::Path;
@@ -50,6 +55,10 @@ pub struct ReadOptions {
     pub decimal_comma: Option<bool>,
     /// What odd cells mean: `n.d.=0`, `<0.1=missing`, `o2=O2`.
     pub treat: Vec<String>,
+    /// Rows of the sheet to leave out.
+    pub exclude: RowSet,
+    /// Rows of the sheet that are runs, whatever they look like.
+    pub include: RowSet,
     /// Names of columns that will be used. They pick the sheet of a workbook.
     pub wanted: Vec<String>,
 }
@@ -90,19 +99,6 @@ pub struct Dialect {
     pub byte_order_mark: bool,
 }
 
-/// A row or cell that is not part of the runs.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Skipped {
-    /// Its row in the sheet.
-    pub row: u32,
-    /// Its column, for a single cell.
-    pub column: Option<String>,
-    /// What it was taken for.
-    pub reason: &'static str,
-    /// How it starts.
-    pub text: String,
-}
-
 /// A table of runs, as it was understood.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -114,16 +110,19 @@ pub struct Table {
     pub dialect: Dialect,
     /// The sheet's row that names the columns, from 1.
     pub header_row: u32,
+    /// The next row, where the names take two.
+    pub second_header_row: Option<u32>,
     /// The sheet's row of units, if it has one.
     pub units_row: Option<u32>,
     /// The sheet's row of each run.
     pub rows: Vec<u32>,
     /// The columns, from left to right.
     pub columns: Vec<Column>,
-    /// What was left out.
+    /// Every other row that has something in it, and the cells in the margins.
     pub skipped: Vec<Skipped>,
     /// Labels that the user has said are not other spellings of one another.
-    kept_apart: Vec<String>,
+    literal_labels: Vec<String>,
+    moves: layout::Moves,
 }
 
 impl Table {
@@ -160,138 +159,14 @@ impl Table {
         Ok(table)
     }
 
-    /// Takes columns that are in memory. Their rows count from 2, as if under a header. Text is read as a file's is.
-    pub fn from_frame(name: &str, frame: Frame, options: &ReadOptions) -> Result<Self> {
-        let (rows, treat) = (frame.rows(), treatments(&options.treat)?);
-        require!(
-            rows > 0 && frame.columns.iter().all(|(_, values)| values.len() == rows),
-            "{name} has no rows, or columns of different lengths"
-        );
-        require!(
-            rows <= limits::ROWS,
-            "{name} has more than the limit of {} rows",
-            limits::ROWS
-        );
-        let read = |(place, (name, values)): (usize, (String, Values))| match values {
-            Values::Numbers(numbers) => {
-                Column::from_numbers(name.trim().to_owned(), place, numbers)
-            }
-            Values::Texts(texts) => {
-                let cells = texts.iter().map(|text| {
-                    treated(
-                        Cell {
-                            text: text.trim(),
-                            stored: Stored::Text,
-                        },
-                        &treat,
-                    )
-                });
-                Column::read(name.trim().to_owned(), place, None, cells)
-            }
-        };
-        let mut columns = frame
-            .columns
-            .into_iter()
-            .enumerate()
-            .map(read)
-            .collect_vec();
-        settle_decimals(&mut columns, None, options.decimal_comma);
-        let source = Source {
-            name: name.to_owned(),
-            ..Source::default()
-        };
-        Ok(Self {
-            source,
-            header_row: 1,
-            rows: (2..).take(rows).collect(),
-            columns,
-            kept_apart: kept_apart(&treat),
-            ..Self::default()
-        })
+    /// The rows that are no runs, by reason, apart from titles.
+    pub fn left_out(&self) -> Vec<LeftOut> {
+        LeftOut::by_reason(&self.skipped)
     }
 
-    fn from_grid(grid: &Grid, mut dialect: Dialect, options: &ReadOptions) -> Result<Self> {
-        let (across, down) = match &options.cells {
-            Some(text) => grid::parse_range(text)
-                .ok_or_else(|| input!("\"{text}\" is not a range of cells such as A3:F22"))?,
-            None => (0..=usize::MAX, 0..=u32::MAX),
-        };
-        let rows = grid
-            .rows()
-            .filter(|row| down.contains(&row.number))
-            .filter_map(|row| row.within(&across))
-            .collect_vec();
-        let treat = treatments(&options.treat)?;
-        let layout = layout::find(
-            &rows,
-            dialect.delimiter,
-            options.cells.is_some(),
-            &kept_apart(&treat),
-        )?;
-        drop(rows);
-        require!(
-            layout.runs.len() <= limits::ROWS,
-            "it has more than the limit of {} rows",
-            limits::ROWS
-        );
-        require!(
-            layout.runs.len() * layout.columns.len() <= limits::CELLS,
-            "it has more than the limit of {} cells",
-            limits::CELLS
-        );
-        let read = |(place, name): &(usize, String)| {
-            let unit = layout
-                .units
-                .map(|row| row.get(*place).text)
-                .map(|text| units::unbracketed(text).unwrap_or(text));
-            let unit = unit.filter(|unit| {
-                !["", "-", "–", "1", name].contains(unit)
-                    && !unit.to_lowercase().starts_with("unit")
-            });
-            let cells = layout.runs.iter().map(|row| row.get(*place));
-            Column::read(
-                name.clone(),
-                *place,
-                unit,
-                cells.map(|cell| treated(cell, &treat)),
-            )
-        };
-        let mut columns: Vec<Column> = layout.columns.par_iter().map(read).collect();
-        dialect.decimal_comma =
-            settle_decimals(&mut columns, dialect.delimiter, options.decimal_comma);
-        Ok(Self {
-            source: Source {
-                synthetic: layout
-                    .skipped
-                    .iter()
-                    .any(|skipped| skipped.text.starts_with("# Synthetic")),
-                ..Source::default()
-            },
-            sheets: Vec::new(),
-            dialect,
-            header_row: layout.header.number,
-            units_row: layout.units.map(|row| row.number),
-            rows: layout.runs.iter().map(|row| row.number).collect(),
-            columns,
-            skipped: layout.skipped,
-            kept_apart: kept_apart(&treat),
-        })
-    }
-
-    /// A sentence for each kind of row that was skipped under the header.
+    /// The same, as a sentence for each reason.
     pub fn skipped_notes(&self) -> Vec<String> {
-        let among_runs = self
-            .skipped
-            .iter()
-            .filter(|skipped| skipped.row > self.header_row && skipped.column.is_none());
-        let by_reason = among_runs
-            .map(|skipped| (skipped.reason, skipped.row))
-            .into_group_map()
-            .into_iter()
-            .sorted();
-        by_reason
-            .map(|(reason, rows)| format!("Skipped as {reason}: {}.", crate::numbers::rows(rows)))
-            .collect()
+        self.left_out().iter().map(LeftOut::to_string).collect()
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
@@ -370,77 +245,4 @@ impl Table {
             .unique_by(|column| column.place)
             .collect())
     }
-}
-
-fn treatments(rules: &[String]) -> Result<Vec<(&str, Cell<'_>)>> {
-    let mut parsed = Vec::new();
-    for rule in rules {
-        let (from, to) = rule.rsplit_once('=').ok_or_else(|| {
-            input!(
-                "--treat \"{rule}\" should look like --treat \"n.d.=0\" or --treat \"<0.1=missing\""
-            )
-        })?;
-        let stored = if to.trim().parse().is_ok_and(f64::is_finite) {
-            Stored::Number
-        } else {
-            Stored::Text
-        };
-        parsed.push((
-            from.trim(),
-            Cell {
-                text: to.trim(),
-                stored,
-            },
-        ));
-    }
-    Ok(parsed)
-}
-
-fn treated<'a>(cell: Cell<'a>, treatments: &[(&str, Cell<'a>)]) -> Cell<'a> {
-    treatments
-        .iter()
-        .find(|(from, _)| *from == cell.text)
-        .map_or(cell, |(_, to)| *to)
-}
-
-fn kept_apart(treatments: &[(&str, Cell)]) -> Vec<String> {
-    treatments
-        .iter()
-        .filter(|(from, to)| *from == to.text)
-        .map(|(from, _)| from.to_string())
-        .collect()
-}
-
-/// Decides numbers such as `1,234` where the file or the user can. True if the file has decimal commas.
-fn settle_decimals(
-    columns: &mut [Column],
-    delimiter: Option<char>,
-    decimal_comma: Option<bool>,
-) -> bool {
-    let seen = Marks {
-        point: columns.iter().any(|c| c.marks.point),
-        comma: columns.iter().any(|c| c.marks.comma),
-    };
-    let stated = decimal_comma.map(|comma| Marks {
-        point: !comma,
-        comma,
-    });
-    for column in columns {
-        // With nothing against it, 1.234 has a decimal point; but semicolons suggest a decimal comma.
-        let usual = seen == Marks::default()
-            && delimiter != Some(';')
-            && !column.texts().any(|text| text.contains(','));
-        column.settle(
-            stated.unwrap_or(Marks {
-                point: seen.point || usual,
-                ..seen
-            }),
-            stated.is_some(),
-        );
-    }
-    decimal_comma.unwrap_or(if seen == Marks::default() {
-        delimiter == Some(';')
-    } else {
-        !seen.point
-    })
 }

@@ -1,5 +1,6 @@
 //! Finding a column or a factor by the name that the user typed.
 
+pub(crate) use super::units::same_unit;
 use super::units::{comparable, split_header};
 use crate::Result;
 use crate::error::input;
@@ -13,36 +14,46 @@ pub(super) fn fold(text: &str) -> String {
         .replace(char::is_whitespace, "")
 }
 
-/// Whether two labels differ only in case or spacing. A small prefix before capitals is meant:
-/// tBAI (tert-butyl) is not TBAI (tetrabutyl).
+/// A label without case, spaces or a stray mark at its end.
+pub(super) fn fold_label(label: &str) -> String {
+    let folded = fold(label);
+    match folded.trim_end_matches(['.', ',', ';', ':']) {
+        "" => folded,
+        trimmed => trimmed.to_owned(),
+    }
+}
+
+/// Whether two texts are one label without a doubt: the same letters, or the same truth value.
+pub(crate) fn is_same_label(a: &str, b: &str) -> bool {
+    let is_truth = a.eq_ignore_ascii_case("true") || a.eq_ignore_ascii_case("false");
+    comparable(a) == comparable(b) || (is_truth && a.eq_ignore_ascii_case(b))
+}
+
+/// Whether two labels differ only in case, spacing or a mark at the end. A small prefix before
+/// capitals is meant: tBAI (tert-butyl) is not TBAI (tetrabutyl).
 pub(crate) fn is_respelling(a: &str, b: &str) -> bool {
     let has_prefix = |label: &str| {
         label.starts_with(char::is_lowercase)
             && label.chars().filter(|c| c.is_uppercase()).count() > 1
     };
-    fold(a) == fold(b) && has_prefix(a) == has_prefix(b)
+    fold_label(a) == fold_label(b) && has_prefix(a) == has_prefix(b)
 }
 
-pub(crate) fn same_unit(a: &str, b: &str) -> bool {
-    let spelling = |unit: &str| {
-        comparable(unit)
-            .replace('μ', "u")
-            .replace("deg", "")
-            .replace(['°', ' ', '^'], "")
-    };
-    spelling(a) == spelling(b)
-}
-
-/// A name without the unit in its brackets: `Thickness` for `Thickness (nm)`.
+/// A name without its unit: `Thickness` for `Thickness (nm)`.
 pub fn without_unit(name: &str) -> &str {
-    match split_header(name) {
-        (bare, Some(_)) => bare,
-        _ => name,
-    }
+    let parts = split_header(name);
+    parts.unit.map_or(name, |_| parts.name)
 }
 
 pub(crate) fn unit_in(name: &str) -> Option<&str> {
-    split_header(name).1
+    split_header(name).unit
+}
+
+/// What a name has in a unit's place, whether or not it is known as a unit.
+pub(crate) fn suffix_of(name: &str) -> Option<&str> {
+    split_header(name)
+        .suffix
+        .filter(|suffix| !suffix.is_empty())
 }
 
 /// A name with its unit, unless it has one already.
@@ -56,9 +67,9 @@ pub(crate) fn matches(names: &[&str], wanted: &str) -> Vec<usize> {
     let (wanted, folded) = (wanted.trim(), fold(wanted));
     let rules: [&dyn Fn(&str) -> bool; 4] = [
         &|name| name == wanted,
-        &|name| split_header(name).0 == wanted,
+        &|name| split_header(name).name == wanted,
         &|name| fold(name) == folded,
-        &|name| fold(split_header(name).0) == folded,
+        &|name| fold(split_header(name).name) == folded,
     ];
     let found = rules
         .iter()

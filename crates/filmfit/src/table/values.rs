@@ -1,13 +1,13 @@
 //! A column's values as numbers or as labels, or the message that says why not.
 
-use super::cell::{Meaning, meaning};
+use super::address::letters;
+use super::cell::{Meaning, typed_meaning};
 use super::column::Fault;
-use super::grid::{Cell, Stored, letters};
-use super::names::with_unit;
+use super::names::{fold_label, is_respelling, is_same_label, with_unit};
 use super::{Column, ColumnKind, Frame, Table, Values};
 use crate::Result;
-use crate::error::input;
-use crate::numbers::{counted, plain};
+use crate::error::{input, require};
+use crate::numbers::{counted, listing, plain};
 use itertools::Itertools;
 use std::collections::HashMap;
 
@@ -23,7 +23,11 @@ pub(crate) struct Labels {
 impl Table {
     /// A cell's address, such as `C5`.
     pub(crate) fn address(&self, column: &Column, run: usize) -> String {
-        format!("{}{}", letters(column.place), self.rows[run])
+        let row = self.rows[run];
+        format!(
+            "{}{row}",
+            letters(self.moves.place_in_sheet(row, column.place))
+        )
     }
 
     /// The start of a message about a cell: its file, place and text.
@@ -45,20 +49,54 @@ impl Table {
 
     /// Each run's number; NaN where it was not measured.
     pub(crate) fn numbers<'a>(&self, column: &'a Column) -> Result<&'a [f64]> {
+        self.check_calculated(column)?;
         let Some((run, fault)) = column.faults.first() else {
             return Ok(&column.numbers);
         };
-        let more = column.faults.len() - 1;
-        let more = if more > 0 {
-            format!(" ({} of this column too)", counted(more, "more cell"))
-        } else {
-            String::new()
+        let more = match column.faults.len() - 1 {
+            0 => String::new(),
+            more => format!(" ({} of this column too)", counted(more, "more cell")),
         };
-        Err(input!(
-            "{} {}{more}",
-            self.quote(column, *run),
-            explain(column, *run, fault)
-        ))
+        let quote = self.quote(column, *run);
+        Err(input!("{quote} {}{more}", explain(column, *run, fault)))
+    }
+
+    fn check_calculated(&self, column: &Column) -> Result<()> {
+        let faults = column.faults.iter();
+        let cells = faults.filter(|(_, fault)| *fault == Fault::Uncalculated);
+        let cells = cells
+            .map(|(run, _)| self.address(column, *run))
+            .collect_vec();
+        require!(
+            cells.is_empty(),
+            "{}: {} has formulas that were never calculated, in {}; {RECALCULATE}",
+            self.source.title(),
+            column.name,
+            listing(cells)
+        );
+        Ok(())
+    }
+
+    /// The same as measurements: a cell that is merged over several runs is one measurement, and
+    /// counts for the first. Those runs must have one recipe, which `is_replicate` tells of a run
+    /// and the one before it.
+    pub(crate) fn measurements(
+        &self,
+        column: &Column,
+        is_replicate: impl Fn(usize) -> bool,
+    ) -> Result<Vec<f64>> {
+        let mut values = self.numbers(column)?.to_vec();
+        let is_copy = |&&run: &&usize| run > 0 && column.numbers[run] == column.numbers[run - 1];
+        for &run in column.merged.iter().filter(is_copy) {
+            require!(
+                is_replicate(run),
+                "{} is merged with {}, so one measurement stands for different recipes; unmerge the cells, and leave it only in the run that was measured",
+                self.quote(column, run - 1),
+                self.address(column, run)
+            );
+            values[run] = f64::NAN;
+        }
+        Ok(values)
     }
 
     /// Labels that are equal as numbers, such as 3 and 3.0, are one level under the first spelling.
@@ -68,114 +106,67 @@ impl Table {
 
     /// The same, where the `expected` labels are known to be distinct and not gaps.
     pub(crate) fn labels_among(&self, column: &Column, expected: &[String]) -> Result<Labels> {
-        let is_sign =
-            expected.iter().any(|label| label == "-") || column.texts().any(|text| text == "+");
-        let (mut levels, mut codes) = (Vec::new(), Vec::with_capacity(self.rows.len()));
-        let (mut known, mut folded): (HashMap<String, f64>, HashMap<String, usize>) =
-            Default::default();
+        self.check_calculated(column)?;
+        let mut reader = LabelReader {
+            table: self,
+            column,
+            expected,
+            has_signs: expected.iter().any(|label| minus(label).is_some())
+                || column.texts().any(|text| text == "+" || text == "++"),
+            levels: Vec::new(),
+            first_runs: HashMap::new(),
+        };
+        let mut known: HashMap<String, f64> = HashMap::new();
+        let mut codes = Vec::with_capacity(self.rows.len());
         for (run, text) in column.texts().enumerate() {
-            if let Some(&code) = known.get(&*text) {
-                codes.push(code);
-                continue;
-            }
-            let is_gap = matches!(
-                meaning(Cell {
-                    text: &text,
-                    stored: Stored::Text
-                }),
-                Meaning::Empty | Meaning::NoValue
-            );
-            let as_number = column.faults.is_empty() && column.numbers[run].is_finite();
-            let key = if as_number {
-                plain(column.numbers[run])
-            } else {
-                super::names::fold(&text)
-            };
-            let code = match folded.get(&key) {
-                _ if is_gap && !(is_sign && text == "-") => f64::NAN,
-                Some(&first) if as_number => codes[first],
-                Some(&first)
-                    if !expected.iter().any(|label| *label == text)
-                        && !self.are_distinct(&text, &column.text(first)) =>
-                {
-                    let (other, address) = (column.text(first), self.address(column, first));
-                    return Err(input!(
-                        "{} differs from \"{other}\" in {address} only in case or spacing; mend the cell, or add --treat \"{text}={other}\" if they are the same, or --treat \"{text}={text}\" if they are not",
-                        self.quote(column, run)
-                    ));
-                }
-                _ => {
-                    folded.insert(key, run);
-                    levels.push(text.to_string());
-                    (levels.len() - 1) as f64
+            let code = match known.get(&*text) {
+                Some(&code) => code,
+                None => {
+                    let code = reader.code(run, &text, &codes)?;
+                    known.insert(text.into_owned(), code);
+                    code
                 }
             };
-            known.insert(text.into_owned(), code);
             codes.push(code);
         }
+        let levels = reader.levels;
         Ok(Labels { levels, codes })
-    }
-
-    /// Whether two labels that differ only in case are meant to.
-    fn are_distinct(&self, a: &str, b: &str) -> bool {
-        self.kept_apart.iter().any(|label| label == a || label == b)
-            || !super::names::is_respelling(a, b)
     }
 
     /// Every column with its unit: as numbers where all its cells give one or none, and otherwise as text.
     pub fn to_frame(&self) -> Frame {
         let convert = |column: &Column| {
             let name = with_unit(&self.unique_name(column), column.unit.as_deref());
-            let is_plain = column.kind != ColumnKind::Identifier
-                && column.faults.is_empty()
-                && column.failed.is_empty();
-            let is_numbers = is_plain && column.kind != ColumnKind::Category;
-            (
-                name,
-                if is_numbers {
-                    Values::Numbers(column.numbers.clone())
-                } else {
-                    Values::Texts(column.texts().map(Into::into).collect())
-                },
-            )
+            let is_numbers = match column.kind {
+                ColumnKind::Number => column.faults.is_empty() && column.failed.is_empty(),
+                ColumnKind::Empty => column.texts().all(|text| text.is_empty()),
+                _ => false,
+            };
+            if is_numbers {
+                (name, Values::Numbers(column.numbers.clone()))
+            } else {
+                (
+                    name,
+                    Values::Texts(column.texts().map(Into::into).collect()),
+                )
+            }
         };
         Frame {
             columns: self.columns.iter().map(convert).collect(),
         }
     }
 
-    /// The runs in which a cell outside `factors` says `failed`. A column that also says `passed` is the
-    /// result of a test, and counts only for runs in which no response was measured.
-    pub(crate) fn failed_runs(&self, factors: &[&Column], responses: &[&Column]) -> Vec<usize> {
-        let others = self
-            .columns
-            .iter()
-            .filter(|column| factors.iter().all(|factor| factor.place != column.place));
-        let marked = others.flat_map(|column| {
-            let is_test = !column.failed.is_empty()
-                && column.texts().any(|text| {
-                    ["pass", "passed"]
-                        .iter()
-                        .any(|word| text.eq_ignore_ascii_case(word))
-                });
-            column.failed.iter().copied().filter(move |&run| {
-                !is_test
-                    || responses
-                        .iter()
-                        .all(|response| response.numbers[run].is_nan())
-            })
-        });
-        marked.sorted().dedup().collect()
+    /// The runs in which a cell of these columns says `failed`, in order.
+    pub(crate) fn marked_failed<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Vec<usize> {
+        let runs = columns.into_iter().flat_map(|column| &column.failed);
+        runs.copied().sorted().dedup().collect()
     }
 
     /// The runs whose cell in a column of numbers holds a mark for "not measured".
     pub(crate) fn marked_gaps<'a>(&self, column: &'a Column) -> impl Iterator<Item = usize> + 'a {
         let is_listed = |run: &usize| {
-            column
-                .faults
-                .binary_search_by_key(run, |fault| fault.0)
-                .is_ok()
-                || column.failed.binary_search(run).is_ok()
+            let fault = column.faults.binary_search_by_key(run, |fault| fault.0);
+            fault.is_ok() || column.failed.binary_search(run).is_ok()
         };
         let gaps = column
             .numbers
@@ -185,16 +176,90 @@ impl Table {
     }
 }
 
+/// The low level of a designed experiment, with whichever dash it is typed.
+fn minus(text: &str) -> Option<&'static str> {
+    match text {
+        "-" | "−" | "–" | "—" => Some("-"),
+        "--" => Some("--"),
+        _ => None,
+    }
+}
+
+/// Gives each new spelling in a column its code.
+struct LabelReader<'a> {
+    table: &'a Table,
+    column: &'a Column,
+    expected: &'a [String],
+    /// Whether a dash is a level here, and not a gap.
+    has_signs: bool,
+    levels: Vec<String>,
+    /// The first run of each level, by its loosest spelling.
+    first_runs: HashMap<String, usize>,
+}
+
+impl LabelReader<'_> {
+    /// `codes` are those of the runs before.
+    fn code(&mut self, run: usize, text: &str, codes: &[f64]) -> Result<f64> {
+        let sign = minus(text).filter(|_| self.has_signs);
+        if sign.is_none() && matches!(typed_meaning(text), Meaning::Empty | Meaning::NoValue) {
+            return Ok(f64::NAN);
+        }
+        let label = sign.unwrap_or(text);
+        let number = self.column.numbers[run];
+        let is_number = self.column.faults.is_empty() && number.is_finite();
+        let key = if is_number {
+            plain(number)
+        } else {
+            fold_label(label)
+        };
+        if let Some(&first) = self.first_runs.get(&key) {
+            if is_number || is_same_label(label, &self.levels[codes[first] as usize]) {
+                return Ok(codes[first]);
+            }
+            self.check_distinct(run, first)?;
+        }
+        self.first_runs.insert(key, run);
+        self.levels.push(label.to_owned());
+        Ok((self.levels.len() - 1) as f64)
+    }
+
+    /// Two labels that are spelled almost alike must be known to differ.
+    fn check_distinct(&self, run: usize, first: usize) -> Result<()> {
+        let text = self.column.text(run);
+        let other = self.column.text(first);
+        let is_meant = |label: &String| *label == text || *label == other;
+        require!(
+            self.expected.iter().any(|label| *label == text)
+                || self.table.literal_labels.iter().any(is_meant)
+                || !is_respelling(&text, &other),
+            "{} differs from \"{other}\" in {} only in case, spacing or a mark at its end; mend the cell, or add --treat \"{text}={other}\" if they are the same, or --treat \"{text}={text}\" if they are not",
+            self.table.quote(self.column, run),
+            self.table.address(self.column, first)
+        );
+        Ok(())
+    }
+}
+
+const RECALCULATE: &str = "open the workbook in Excel or LibreOffice, let it calculate (Ctrl+Shift+F9 in LibreOffice), and save it";
+
 /// What is wrong with a cell, and the remedy.
 pub(super) fn explain(column: &Column, run: usize, fault: &Fault) -> String {
     let text = column.text(run);
     let treat =
         format!("say what it means with --treat \"{text}=missing\" or --treat \"{text}=NUMBER\"");
     match fault {
-        Fault::NotANumber if column.kind != ColumnKind::Number => "is a label, and numbers are needed here".to_owned(),
-        Fault::NotANumber => format!("is not a number; mend it, or {treat}; a column of labels needs --categorical"),
+        Fault::NotANumber if column.kind != ColumnKind::Number => {
+            "is a label, and numbers are needed here".to_owned()
+        }
+        Fault::NotANumber => {
+            format!("is not a number; mend it, or {treat}; a column of labels needs --categorical")
+        }
         Fault::Bounded => format!("gives no value; {treat}"),
-        Fault::Date => "is a date or time, not a number; a spreadsheet may have converted what was typed".to_owned(),
+        Fault::Date => {
+            "is a date or time, not a number; a spreadsheet may have converted what was typed"
+                .to_owned()
+        }
+        Fault::Uncalculated => format!("is a formula that was never calculated; {RECALCULATE}"),
         Fault::OtherUnit(unit) if unit.is_empty() => {
             "has a unit and the cells above it have none; put the unit in the header, and give every cell in it"
                 .to_owned()
@@ -202,10 +267,17 @@ pub(super) fn explain(column: &Column, run: usize, fault: &Fault) -> String {
         Fault::OtherUnit(unit) => format!(
             "is not in {unit} like the rest of its column; give every cell in one unit, or add --categorical if they are labels"
         ),
+        Fault::ShareOrPercent(value) => format!(
+            "stands among percentages, and could be {} % or {} %; give every cell its unit",
+            plain(*value),
+            plain(100.0 * value)
+        ),
         Fault::Ambiguous(spelling) => {
-            let [point, comma] =
-                [spelling.with_point, spelling.with_comma].map(|value| plain(value.unwrap_or(f64::NAN)));
-            format!("could be {point} or {comma}; add --decimal point for the first or --decimal comma for the second")
+            let [point, comma] = [spelling.with_point, spelling.with_comma]
+                .map(|value| plain(value.unwrap_or(f64::NAN)));
+            format!(
+                "could be {point} or {comma}; add --decimal point for the first or --decimal comma for the second"
+            )
         }
     }
 }

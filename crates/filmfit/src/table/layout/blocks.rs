@@ -1,0 +1,155 @@
+//! A second table under the first, with or without a header of its own.
+
+use super::body::{Body, names_the_numbers};
+use super::header::Header;
+use super::questions::Doubt;
+use super::tally::{self, Tallies, Tally};
+use super::{Fate, Instructions, Line, holds_number};
+use crate::Result;
+use crate::error::input;
+use crate::table::Reason;
+use crate::table::address::Area;
+use crate::table::cell::is_word;
+use crate::table::grid::Row;
+use itertools::Itertools;
+use std::collections::BTreeMap;
+
+/// Two blocks have nothing in common in a column if the one's numbers are all this many times the other's.
+const APART: f64 = 2.0;
+
+/// Refuses a sheet in which a row of other names stands over more rows of numbers.
+pub(super) fn check_one_table(
+    lines: &[Line],
+    header: &Header,
+    body: &Body,
+    user: &Instructions,
+) -> Result<()> {
+    let is_data = |line: &Line| {
+        let is_elsewhere = line.fate == Fate::LeftOut(Reason::OutsideTable);
+        (line.fate == Fate::Run || is_elsewhere) && holds_number(line.row)
+    };
+    let is_words = |line: &Line| match line.fate {
+        Fate::LeftOut(Reason::Remark | Reason::OutsideTable) => true,
+        Fate::Run => body.numeric_width > 0 && !user.includes(line.row),
+        _ => false,
+    };
+    let mut has_data = false;
+    let mut words: Vec<Row> = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        if is_data(line) {
+            let is_header = |names: &Row| is_header_of(*names, line.row, body);
+            if let Some(second) = words.drain(..).find(is_header).filter(|_| has_data) {
+                return Err(two_tables(header, second, &lines[..at], &lines[at..]));
+            }
+            has_data = true;
+        } else if is_words(line) {
+            words.push(line.row);
+        }
+    }
+    Ok(())
+}
+
+fn is_header_of(names: Row, row: Row, body: &Body) -> bool {
+    let is_wide_enough = names.cells().len() >= row.cells().len().min(2);
+    is_wide_enough
+        && !names.first().1.text.ends_with(':')
+        && !body.knows_a_label(names)
+        && names_the_numbers(names, row)
+}
+
+fn two_tables(header: &Header, second: Row, above: &[Line], below: &[Line]) -> crate::Error {
+    let area = |names: Row, lines: &[Line]| {
+        let rows = lines
+            .iter()
+            .map(|line| line.row)
+            .filter(|&row| holds_number(row));
+        let columns = rows.clone().take(1).chain([names]).flat_map(Row::cells);
+        let columns = columns.map(|(column, _)| column).minmax().into_option();
+        let (left, right) = columns.unwrap_or_default();
+        Area {
+            columns: left..=right,
+            rows: names.number..=rows.map(|row| row.number).max().unwrap_or(names.number),
+        }
+    };
+    input!(
+        "it holds more than one table, with headers in rows {} and {row}; name the cells of one, as in --cells {} or --cells {}. If row {row} is only a remark, add --exclude {row}",
+        header.first_row(),
+        area(header.tiers[0], above),
+        area(second, below),
+        row = second.number,
+    )
+}
+
+/// Puts in doubt each block of runs, after a blank row or a remark, that is unlike all before it.
+pub(super) fn mark_unlike(lines: &mut [Line], body: &Body, user: &Instructions) {
+    let is_run = |line: &Line| line.fate == Fate::Run;
+    let is_joined = |a: &Line, b: &Line| is_run(a) == is_run(b) && b.row.adjoins(a.row);
+    let blocks = lines
+        .chunk_by_mut(is_joined)
+        .filter(|block| is_run(&block[0]));
+    let blocks = blocks.collect_vec();
+    if blocks.len() < 2 || user.has_area {
+        return;
+    }
+    let mut earlier = Block::default();
+    for lines in blocks {
+        let mut block = Block::default();
+        block.add(lines, body);
+        if block.is_unlike(&earlier) && !lines.iter().any(|line| user.includes(line.row)) {
+            lines
+                .iter_mut()
+                .for_each(|line| line.fate = Fate::InDoubt(Doubt::OtherTable));
+        } else {
+            earlier.add(lines, body);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Block {
+    numbers: Tallies,
+    /// How many words each column has.
+    words: BTreeMap<usize, usize>,
+}
+
+impl Block {
+    fn add(&mut self, lines: &[Line], body: &Body) {
+        for line in lines {
+            self.numbers.add(&tally::numbers(line.row, body));
+            for (column, cell) in line.row.cells() {
+                if is_word(cell) {
+                    *self.words.entry(column).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    fn is_unlike(&self, earlier: &Self) -> bool {
+        let rows = self.numbers.rows.min(earlier.numbers.rows);
+        let has_other_kinds = self.has_words_for(earlier) || earlier.has_words_for(self);
+        (rows >= 2 && has_other_kinds) || (rows >= 3 && self.has_other_sizes(earlier))
+    }
+
+    /// Whether a column is all words here, and all numbers there.
+    fn has_words_for(&self, other: &Self) -> bool {
+        self.words.iter().any(|(column, &words)| {
+            let numbers = other.numbers.columns.get(column);
+            let numbers = numbers.map_or(0, |tally| tally.count as usize);
+            words == self.numbers.rows && numbers == other.numbers.rows
+        })
+    }
+
+    /// Whether most columns are far apart. Groups of replicates may be, and show it by a setting that stays.
+    fn has_other_sizes(&self, earlier: &Self) -> bool {
+        let own = self.numbers.columns.iter();
+        let shared =
+            own.filter_map(|(column, own)| Some((own, earlier.numbers.columns.get(column)?)));
+        let shared = shared.collect_vec();
+        let is_above = |a: &Tally, b: &Tally| a.low > b.high && a.low >= APART * b.high.max(0.0);
+        let apart = shared
+            .iter()
+            .filter(|(a, b)| is_above(a, b) || is_above(b, a));
+        let is_replicated = apart.clone().any(|(own, _)| own.low == own.high);
+        2 * apart.count() > shared.len() && !is_replicated
+    }
+}

@@ -1,0 +1,255 @@
+//! Which rows name the columns and give their units.
+
+use super::body::{Body, SAMPLE, names_the_numbers};
+use super::plain::is_annotation;
+use super::vocabulary::Word;
+use super::{Instructions, holds_number};
+use crate::table::cell::{Meaning, meaning};
+use crate::table::grid::Row;
+use crate::table::names::{unit_in, with_unit, without_unit};
+use crate::table::units::{is_bare_unit, is_unit, unbracketed};
+use itertools::Itertools;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// How programs start the names that they make up: `C1`, `Var2`, `Unnamed: 3`.
+const MADE_UP_STEMS: [&str; 7] = ["c", "v", "var", "col", "column", "field", "unnamed:"];
+
+pub(super) struct Header<'a> {
+    /// One row of names, or two.
+    pub tiers: Vec<Row<'a>>,
+    pub units: Option<Row<'a>>,
+    /// Each column's name, by its place in the sheet.
+    pub names: BTreeMap<usize, String>,
+}
+
+impl<'a> Header<'a> {
+    pub fn find(rows: &[Row<'a>], user: &Instructions) -> Option<Self> {
+        let is_open =
+            |&row: &Row| !user.leaves_out(row) && !(user.includes(row) && !holds_number(row));
+        let shown = rows.iter().copied().filter(is_open);
+        let rows = shown.take(SAMPLE).collect_vec();
+        let data = first_data(&rows);
+        let end = data.as_ref().map_or(rows.len(), |data| data.start);
+        let body = Body::new(rows[data.unwrap_or(0..rows.len())].iter().copied());
+        let first_named = (user.has_area && !rows.is_empty()).then_some(0);
+        let at = wordiest(&rows[..end], &body).or(first_named)?;
+
+        let (tiers, names) = choose_tiers(&rows, at, &body);
+        let last = rows[tiers.end - 1];
+        let next = rows.get(tiers.end).copied();
+        Some(Self {
+            tiers: rows[tiers].to_vec(),
+            units: next.filter(|&row| is_units_row(row, last, &body)),
+            names,
+        })
+    }
+
+    pub fn first_row(&self) -> u32 {
+        self.tiers[0].number
+    }
+
+    pub fn last_row(&self) -> u32 {
+        self.rows().last().map_or(0, |row| row.number)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> {
+        self.tiers.iter().copied().chain(self.units)
+    }
+
+    /// Whether the row repeats one of the header's, perhaps without some of its columns.
+    pub fn is_repeated_by(&self, row: Row) -> bool {
+        self.rows().any(|own| {
+            let is_long = 3 * row.cells().len() >= 2 * own.cells().len();
+            is_long
+                && row
+                    .cells()
+                    .all(|(column, cell)| own.get(column).text == cell.text)
+        })
+    }
+}
+
+/// The rows of the first table's data: from the first two rows of several numbers that a row
+/// above them names, up to the next row of words.
+fn first_data(rows: &[Row]) -> Option<Range<usize>> {
+    let is_data = |row: Row| {
+        let numbers = row.cells().filter(|(_, cell)| meaning(*cell).is_numeric());
+        numbers.count() >= 2 && !is_annotation(row)
+    };
+    let is_wordy = |row: &Row| !holds_number(*row) && row.cells().len() >= 2;
+    let is_named = |at: usize| {
+        let mut nearest = rows[..at].iter().rev().take(8);
+        nearest.any(|&names| (at..at + 2).all(|at| names_the_numbers(names, rows[at])))
+    };
+    let start = (1..rows.len().saturating_sub(1))
+        .find(|&at| is_data(rows[at]) && is_data(rows[at + 1]) && is_named(at))?;
+    let length = rows[start..].iter().position(is_wordy);
+    Some(start..length.map_or(rows.len(), |length| start + length))
+}
+
+/// The row with the most words above numbers, before the data is under way. Of equals, the first
+/// that follows the last blank row: titles stand above a header, and remarks below it.
+fn wordiest(rows: &[Row], body: &Body) -> Option<usize> {
+    let score = |at: usize| {
+        let profile = body.profile(rows[at]);
+        (profile.words, profile.filled)
+    };
+    let mut best: Option<usize> = None;
+    let mut rows_of_data = 0;
+    for (at, &row) in rows.iter().enumerate() {
+        let (words, filled) = score(at);
+        if words == 0 && body.numeric_width > 0 {
+            let is_full = 5 * filled >= 4 * body.width();
+            rows_of_data = if is_full { rows_of_data + 1 } else { 0 };
+            if rows_of_data == 3 && best.is_some() {
+                break;
+            }
+            continue;
+        }
+        rows_of_data = 0;
+        let beats = |earlier: usize| {
+            let above = rows[earlier];
+            let is_apart = (row.number - above.number) as usize > at - earlier;
+            let is_title = (is_apart && body.numeric_width > 0) || is_preamble(above, row);
+            let is_its_own = !row.cells().eq(above.cells()) && !is_units_row(row, above, body);
+            score(at) > score(earlier) || (score(at) == score(earlier) && is_title && is_its_own)
+        };
+        if best.is_none_or(beats) {
+            best = Some(at);
+        }
+    }
+    // Names such as 1470533 leave the units under them with more words than the header has.
+    let is_over_units = |above: &usize| {
+        let names = body.profile(rows[*above]);
+        let is_mixed = names.words > 0 && names.numbers > 0 && names.filled >= 2;
+        let units = rows[above + 1];
+        is_mixed && units.adjoins(rows[*above]) && is_units_row(units, rows[*above], body)
+    };
+    best.map(|at| at.checked_sub(1).filter(is_over_units).unwrap_or(at))
+}
+
+/// Whether `above` has worse names than `row`, which has as many.
+fn is_preamble(above: Row, row: Row) -> bool {
+    let is_unique = |row: Row| row.cells().map(|(_, cell)| cell.text).all_unique();
+    let is_key = |text: &str| text.ends_with(':') || text.starts_with("# ");
+    above.cells().any(|(_, cell)| is_key(cell.text))
+        || (!is_unique(above) && is_unique(row))
+        || (is_made_up(above) && !holds_number(row))
+}
+
+/// Whether a program named the columns: `C1`, `C2-T`, or Origin's `A(X)`.
+fn is_made_up(row: Row) -> bool {
+    row.cells().all(|(_, cell)| {
+        let name = cell.text.to_lowercase();
+        let stem = name
+            .split(|c: char| c.is_ascii_digit())
+            .next()
+            .unwrap_or_default();
+        let is_counted = stem.len() < name.len() && MADE_UP_STEMS.contains(&stem.trim());
+        is_counted || (name.len() <= 5 && (name.ends_with("(x)") || name.ends_with("(y)")))
+    })
+}
+
+/// Whether the row gives the units of the columns that `names` names.
+pub(super) fn is_units_row(row: Row, names: Row, body: &Body) -> bool {
+    // A lone letter may be a unit or a name, so it counts only if nothing speaks against it.
+    let mut letters = 0;
+    let mut units = 0;
+    let mut others = 0;
+    for (column, cell) in row.cells() {
+        let text = cell.text;
+        if !body.is_numeric(column) || names.get(column).text == text || text == "1" {
+            continue;
+        }
+        let is_letter = text.len() == 1 && text.as_bytes()[0].is_ascii_alphabetic();
+        match meaning(cell) {
+            Meaning::Number { .. } => return false,
+            _ if unbracketed(text).is_some() => units += 1,
+            _ if is_unit(text) && is_letter => letters += 1,
+            _ if is_unit(text) && !text.contains(" (") => units += 1,
+            Meaning::Text => others += 1,
+            _ => {}
+        }
+    }
+    if units > 0 {
+        units + letters >= others
+    } else {
+        letters > 0 && others == 0
+    }
+}
+
+/// The row `at` alone or, where it leaves a column nameless or names two alike, joined with a
+/// neighbour that mends this.
+fn choose_tiers(rows: &[Row], at: usize, body: &Body) -> (Range<usize>, BTreeMap<usize, String>) {
+    let faults = |names: &BTreeMap<usize, String>| {
+        let nameless = body.columns().filter(|column| !names.contains_key(column));
+        nameless.count() + names.values().duplicates().count()
+    };
+    let is_tier = |row: Row| {
+        let is_wordy = body.profile(row).words >= 1 && row.cells().len() >= 2;
+        is_wordy && !holds_number(row) && !is_annotation(row)
+    };
+    let joined = |upper: usize| {
+        let &[above, below] = rows.get(upper..upper + 2)? else {
+            return None;
+        };
+        let is_pair = is_tier(above) && is_tier(below) && below.adjoins(above);
+        let is_pair = is_pair && !is_units_row(below, above, body) && !is_made_up(above);
+        is_pair.then(|| (upper..upper + 2, joined_names(above, below)))
+    };
+    let alone = (at..at + 1, own_names(rows[at]));
+    let pairs = [at.checked_sub(1), Some(at)]
+        .into_iter()
+        .flatten()
+        .filter_map(joined);
+    let best = pairs.min_by_key(|(_, names)| faults(names));
+    best.filter(|(_, names)| faults(names) < faults(&alone.1))
+        .unwrap_or(alone)
+}
+
+fn own_names(row: Row) -> BTreeMap<usize, String> {
+    let name = |(at, (column, text)): (usize, (usize, &str))| {
+        // A header may be written as a comment.
+        let bare = text
+            .strip_prefix("# ")
+            .filter(|rest| at == 0 && !rest.starts_with("of"));
+        (column, bare.unwrap_or(text).to_owned())
+    };
+    let texts = row.cells().map(|(column, cell)| (column, cell.text));
+    texts.enumerate().map(name).collect()
+}
+
+/// An upper name spans the columns up to the next one. It goes before the lower names only where
+/// these need it: `trial 1 time` and `Thickness mean`, but not `Inputs T`.
+fn joined_names(upper: Row, lower: Row) -> BTreeMap<usize, String> {
+    let mut names = own_names(upper);
+    let repeated = lower
+        .cells()
+        .map(|(_, cell)| cell.text)
+        .duplicates()
+        .collect_vec();
+    let span_of = |column: usize| upper.cells().rfind(|(start, _)| *start <= column);
+    for (span, cells) in &lower.cells().chunk_by(|(column, _)| span_of(*column)) {
+        let cells = cells
+            .map(|(column, cell)| (column, cell.text))
+            .collect_vec();
+        let group = span.map_or("", |(_, cell)| cell.text);
+        let needs_group =
+            |(_, text): &(usize, &str)| repeated.contains(text) || Word::of(text).is_some();
+        let is_prefixed = unit_in(group).is_some() || cells.iter().any(needs_group);
+        for &(column, text) in &cells {
+            let unit = unbracketed(text).or(Some(text).filter(|text| is_bare_unit(text)));
+            let name = if group.is_empty() || group == text {
+                text.to_owned()
+            } else if unit.is_some() && cells.len() == 1 && upper.has(column) {
+                with_unit(group, unit)
+            } else if is_prefixed {
+                with_unit(&format!("{} {text}", without_unit(group)), unit_in(group))
+            } else {
+                text.to_owned()
+            };
+            names.insert(column, name);
+        }
+    }
+    names
+}

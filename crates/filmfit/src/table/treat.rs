@@ -1,0 +1,53 @@
+//! What the user says that odd cells mean.
+
+use super::grid::{Cell, Stored, tidied};
+use crate::Result;
+use crate::error::input;
+
+/// Each cell with the text `from` is read as `to`.
+struct Rule {
+    from: String,
+    to: String,
+    stored: Stored,
+}
+
+pub(super) struct Treatments(Vec<Rule>);
+
+impl Treatments {
+    /// Of rules such as `n.d.=0`.
+    pub fn parse(rules: &[String]) -> Result<Self> {
+        let parse = |rule: &String| {
+            let (from, to) = rule.rsplit_once('=').ok_or_else(|| {
+                input!(
+                    "--treat \"{rule}\" should look like --treat \"n.d.=0\" or --treat \"<0.1=missing\""
+                )
+            })?;
+            let is_number = to.trim().parse().is_ok_and(f64::is_finite);
+            Ok(Rule {
+                from: tidied(from).into(),
+                to: tidied(to).into(),
+                stored: if is_number {
+                    Stored::Number
+                } else {
+                    Stored::Text
+                },
+            })
+        };
+        rules.iter().map(parse).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn apply<'a>(&'a self, cell: Cell<'a>) -> Cell<'a> {
+        let rule = self.0.iter().find(|rule| rule.from == cell.text);
+        rule.map_or(cell, |rule| Cell {
+            text: &rule.to,
+            stored: rule.stored,
+            ..cell
+        })
+    }
+
+    /// The labels that mean themselves, as in `Std=Std`: no other label's spelling, and no summary.
+    pub fn literal_labels(&self) -> Vec<String> {
+        let kept = self.0.iter().filter(|rule| rule.from == rule.to);
+        kept.map(|rule| rule.from.clone()).collect()
+    }
+}
