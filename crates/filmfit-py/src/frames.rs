@@ -1,7 +1,7 @@
 //! Columns to and from Python, whole: numbers as the bytes of a float64 array, and text as its
 //! distinct labels with the bytes of an int32 array of codes, where −1 is a gap.
 
-use filmfit::table::{Frame, Values};
+use filmfit::table::{ColumnKind, Frame, Table, Values};
 use pyo3::pybacked::PyBackedBytes;
 use std::collections::HashMap;
 
@@ -73,4 +73,31 @@ pub fn give(frame: Frame) -> Outgoing {
         }
     };
     frame.columns.into_iter().map(column).collect()
+}
+
+/// The columns of numbers that the table's frame has as text, because of a cell such as `failed`:
+/// the place of each, and the numbers that were read from its other cells, with a decimal point.
+pub fn numbers_among_text(table: &Table) -> filmfit::Result<Vec<(usize, Vec<Option<String>>)>> {
+    let frame = table.to_frame();
+    let is_mixed = |&place: &usize| {
+        table.columns[place].kind == ColumnKind::Number
+            && matches!(frame.columns[place].1, Values::Texts(_))
+    };
+    let places: Vec<usize> = (0..table.columns.len()).filter(is_mixed).collect();
+    if places.is_empty() {
+        return Ok(Vec::new());
+    }
+    let inspection = table.inspect(&[])?;
+    let numbers = |place: usize| {
+        let column = serde_json::json!(inspection.columns[place]);
+        let spell = |run: usize| {
+            let value = column["values"][run].as_f64()?;
+            Some(match column["errors"][run].as_f64() {
+                Some(error) => format!("{value} ± {error}"),
+                None => value.to_string(),
+            })
+        };
+        (place, (0..table.rows.len()).map(spell).collect())
+    };
+    Ok(places.into_iter().map(numbers).collect())
 }

@@ -49,6 +49,31 @@ impl Table {
         frames::give(self.0.to_frame())
     }
 
+    fn numbers_among_text(&self) -> PyResult<Vec<(usize, Vec<Option<String>>)>> {
+        frames::numbers_among_text(&self.0).map_err(exception)
+    }
+
+    #[getter]
+    fn rows(&self) -> Vec<u32> {
+        self.0.rows.clone()
+    }
+
+    #[getter]
+    fn sheet(&self) -> Option<&str> {
+        self.0.source.sheet.as_deref()
+    }
+
+    #[getter]
+    fn sheets(&self) -> Vec<String> {
+        self.0.sheets.clone()
+    }
+
+    /// The notes on rows that are not runs.
+    fn left_out(&self) -> Vec<String> {
+        self.0.skipped_notes()
+    }
+
+    /// The same, and those on cells that cannot be read.
     fn notes(&self) -> PyResult<Vec<String>> {
         Ok([
             self.0.skipped_notes(),
