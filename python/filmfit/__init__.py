@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ._calls import fit, load, read_table, study, suggest
 from ._core import VERSION, InputError
-from ._results import Model, Note, Study
+from ._notes import Note
+from ._results import Model, Study
 
 if TYPE_CHECKING:
     from ._estimator import Regressor as Regressor

@@ -3,50 +3,43 @@
 import json
 from typing import Any, Literal
 
+from . import _arguments as arguments
 from . import _core
-from ._frames import Data, Frame, Given, Names, Reading, as_pandas, frame, is_polars, names, take, to_json
-from ._results import Model, Path, Settings, Study, assignments, space, tell
+from ._arguments import Kind, Names, Path, Settings, Span, assignments, choice, flag, name, names, to_json, wholes
+from ._frames import Data, Frame, frame
+from ._notes import tell
+from ._results import Model, Study
+from ._runs import runs
+from ._tables import Given, Reading, from_path, take, take_candidates, to_pandas
 
-Kind = Literal["gp", "network", "paper", "svr", "linear"]
-
-
-def _runs(data: Data, x: Any, y: Any, reading: Reading | None) -> tuple[Given, list[str], list[str]]:
-    """The table, its factors and its responses. With arrays, as in fit(X, y), every column of X is a factor."""
-    if y is None and x is not None:
-        import numpy as np
-
-        if np.asarray(x).dtype.kind in "fiu":
-            data, values = data if is_polars(data) else as_pandas(data), np.asarray(x, float)
-            x, y = names(data.columns), str(getattr(x, "name", None) or "y")
-            if y in x or values.shape != (len(data),):
-                raise _core.InputError(f"the response needs one value for each run, and no factor may be named {y}")
-            data = data.with_columns(**{y: values}) if is_polars(data) else data.assign(**{y: values})
-    factors, responses = names(() if x is None else x), names(() if y is None else y)
-    return take(data, reading, factors + responses), factors, responses
+WidthRule = Literal["total", "cap"]
 
 
-def _call(name: str, given: Given, *settings: str) -> str:
+def _call(function: str, given: Given, *settings: str) -> str:
     """The call, for the report."""
     fields = [f"{key}={value!r}" for text in settings for key, value in json.loads(text).items() if value != []]
-    return f"# filmfit.{name} in Python, on {'a file' if given.path else 'a frame'}, with\n{', '.join(fields)}"
+    return f"# filmfit.{function} in Python, on {'a file' if given.path else 'a frame'}, with\n{', '.join(fields)}"
 
 
 def read_table(path: Path, **reading: Any) -> Frame:
     """A laboratory's file as a pandas frame, with units in the names. Keywords are those of `reading`."""
-    table = take(path, Reading(**reading)).table  # type: ignore[typeddict-item]
+    table = from_path(path, Reading(**reading)).table  # type: ignore[typeddict-item]
+    # With no columns to go by, this may be another sheet than `fit` would pick from the path.
+    if reading.get("sheet") is None and len(table.sheets) > 1:
+        tell([f'Read the sheet "{table.sheet}" of {table.sheets}; sheet= picks another.'])
     tell(table.notes())
-    return frame(table.columns())
+    return to_pandas(table)
 
 
 def load(path: Path) -> Model:
     """Opens a model file."""
-    return Model(_core.Model.load(path), "# filmfit.load in Python")
+    return Model(_core.Model.load(arguments.path(path)), "# filmfit.load in Python")
 
 
 def fit(
     data: Data,
     x: Any = None,
-    y: Names | None = None,
+    y: Any = None,
     *,
     model: Kind | None = None,
     validate: bool = True,
@@ -58,14 +51,23 @@ def fit(
     reading: Reading | None = None,
     threads: int = 0,
 ) -> Model:
-    """Fits a model of each response `y` to the factors `x`, and validates it. fit(X, y) takes arrays."""
-    given, factors, responses = _runs(data, x, y, reading)
-    labels = names(categorical) + given.categorical
-    chosen = to_json(factors=factors, responses=responses, categorical=labels, group=group, bounds=assignments(bounds))
-    options = to_json(model=model, validate=validate, compare_all=compare_all, seed=seed)
-    fitted = Model(
-        _core.Model.fit(given.table, chosen, options, threads), _call("fit", given, chosen, options), given.path
+    """Fits a model of each response `y` to the factors `x`, and validates it. In fit(X, y), y holds the values."""
+    given, factors, responses = runs(data, x, y, reading)
+    chosen = to_json(
+        factors=factors,
+        responses=responses,
+        categorical=names("categorical", categorical) + given.categorical,
+        group=name("group", group),
+        bounds=assignments("bounds", bounds),
     )
+    options = to_json(
+        model=choice("model", model, Kind),
+        validate=flag("validate", validate),
+        compare_all=flag("compare_all", compare_all),
+        **wholes(seed=seed),
+    )
+    core = _core.Model.fit(given.table, chosen, options, arguments.whole("threads", threads))
+    fitted = Model(core, _call("fit", given, chosen, options), given.path)
     tell(fitted.summary["notes"])
     return fitted
 
@@ -73,11 +75,11 @@ def fit(
 def study(
     data: Data,
     x: Any = None,
-    y: Names | None = None,
+    y: Any = None,
     *,
-    depths: int | tuple[int, int] | None = None,
-    widths: tuple[int, int] | None = None,
-    width_rule: Literal["total", "cap"] | None = None,
+    depths: Span | None = None,
+    widths: Span | None = None,
+    width_rule: WidthRule | None = None,
     restarts: int | None = None,
     epochs: int | None = None,
     loss_goal: float | None = None,
@@ -93,17 +95,31 @@ def study(
     reading: Reading | None = None,
     threads: int = 0,
 ) -> Study:
-    """Runs the paper's procedure. `depths` and `widths` are pairs of the least and the most."""
-    given, factors, responses = _runs(data, x, y, reading)
-    labels, errors = names(categorical) + given.categorical, assignments(measurement_error)
-    chosen = to_json(factors=factors, responses=responses, categorical=labels, measurement_error=errors)
-    depths = (depths, depths) if isinstance(depths, int) else depths
-    stops = {"epochs": epochs, "loss_goal": loss_goal, "patience": patience}
-    search = json.loads(to_json(depths=depths, widths=widths, width_rule=width_rule, restarts=restarts, **stops))
-    splits = {"stratify": stratify, "split_column": split_column, "repeats": repeats}
-    options = to_json(search=search, correlate=names(correlate), seed=seed, **splits)
-    core = _core.Study.run(given.table, chosen, options, None if validation is None else str(validation), threads)
-    result = Study(core, _call("study", given, chosen, options, to_json(validation=validation)), given.path)
+    """Runs the paper's procedure. `depths` and `widths` are a number, a pair of the least and the most, or a range."""
+    given, factors, responses = runs(data, x, y, reading)
+    chosen = to_json(
+        factors=factors,
+        responses=responses,
+        categorical=names("categorical", categorical) + given.categorical,
+        measurement_error=assignments("measurement_error", measurement_error),
+    )
+    search = to_json(
+        depths=arguments.span("depths", depths),
+        widths=arguments.span("widths", widths),
+        width_rule=choice("width_rule", width_rule, WidthRule),
+        loss_goal=None if loss_goal is None else arguments.number("loss_goal", loss_goal),
+        **wholes(restarts=restarts, epochs=epochs, patience=patience),
+    )
+    options = to_json(
+        search=json.loads(search),
+        correlate=names("correlate", correlate),
+        stratify=name("stratify", stratify),
+        split_column=name("split_column", split_column),
+        **wholes(repeats=repeats, seed=seed),
+    )
+    held_out = validation if isinstance(validation, str | None) else str(arguments.whole("validation", validation))
+    core = _core.Study.run(given.table, chosen, options, held_out, arguments.whole("threads", threads))
+    result = Study(core, _call("study", given, chosen, options, to_json(validation=held_out)), given.path)
     tell(result.summary["data"]["notes"])
     return result
 
@@ -127,14 +143,14 @@ def suggest(
     threads: int = 0,
 ) -> Frame:
     """The run sheet of the next runs for goals such as "max LIDT", in random order; with no data, a first design."""
-    factors, responses, goals = names(x), names(y), names(goals)
+    factors, responses, goals = names("x", x), names("y", y), arguments.texts("goals", goals, "max LIDT")
     given = None if data is None else take(data, reading, factors + responses + _core.goal_columns(goals))
-    listed = None if candidates is None else take(candidates, None, factors)
+    listed = None if candidates is None else take_candidates(candidates, factors)
     typed = given or listed
-    labels = names(categorical) + (typed.categorical if typed else [])
-    chosen = to_json(factors=factors, responses=responses, categorical=labels, bounds=assignments(bounds))
-    options = to_json(goals=goals, count=count, seed=seed, **space(ranges, fix, require, same))
+    labels = names("categorical", categorical) + (typed.categorical if typed else [])
+    chosen = to_json(factors=factors, responses=responses, categorical=labels, bounds=assignments("bounds", bounds))
+    options = to_json(goals=goals, **wholes(count=count, seed=seed), **arguments.space(ranges, fix, require, same))
     tables = [one.table if one else None for one in (given, listed)]
-    columns, notes = _core.suggest(tables[0], chosen, options, tables[1], threads)
+    columns, notes = _core.suggest(tables[0], chosen, options, tables[1], arguments.whole("threads", threads))
     tell(notes)
     return frame(columns, data)

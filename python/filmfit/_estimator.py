@@ -5,19 +5,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from . import _core
-from ._calls import Kind
-from ._frames import Column, Data, columns, to_json
-from ._results import Model, tell
+from ._arguments import Kind, choice, flag, number, to_json, whole, wholes
+from ._columns import Column, as_numbers
+from ._frames import Data, as_frame, columns, is_polars
+from ._notes import tell
+from ._results import Model
+from ._runs import free_name, has_index
+from ._tables import from_columns
 
 # The share of a normal distribution within one deviation of its mean.
 ONE_DEVIATION = 0.6826894921370859
 
 
 class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """One response from the columns of X. A frame's columns of text or categories are labels.
+    """One response from the columns of X. A frame's words and categories are labels, and booleans are 0 and 1.
 
     `validate` holds out recipes as `filmfit.fit` does, which gives a verdict, and gives intervals to
     the kinds that have none of their own: paper, svr and linear. The fitted `filmfit.Model` is `model_`.
@@ -34,27 +38,36 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         is_frame = hasattr(X, "columns")
         X = validate_data(self, X, reset=reset, skip_check_array=is_frame, ensure_min_samples=3 if reset else 1)
         names = getattr(self, "feature_names_in_", [f"x{place}" for place in range(self.n_features_in_)])
-        return [(name, raw, labels) for name, (_, raw, labels) in zip(names, columns(X)[0], strict=True)]
+        table = as_frame(X, "X")
+        if is_polars(table):
+            return columns(table.rename(dict(zip(table.columns, names, strict=True))))
+        return columns(table.set_axis(names, axis="columns"))
 
     def fit(self, X: Data, y: Any) -> "Regressor":
         if y is None:
             raise ValueError("Regressor requires y to be passed, but the target y is None")
-        y = np.asarray(validate_data(self, y=y, y_numeric=True), float)
-        given = self._columns(X, reset=True)
-        factors = [name for name, _, _ in given]
-        response = next(name for name in ("y", "response", f"y{len(factors)}") if name not in factors)
-        table = _core.Table.from_columns([*given, (response, y.tobytes(), None)], "{}")
-        labelled = [name for name, _, labels in given if labels is not None]
-        chosen = to_json(factors=factors, responses=[response], categorical=labelled)
-        options = to_json(model=self.model, validate=self.validate, seed=self.seed)
-        self.model_ = Model(_core.Model.fit(table, chosen, options, self.threads), f"# filmfit.{self!r} in Python")
-        tell([note for note in self.model_.summary["notes"] if note.startswith("Left out")])
+        values = np.asarray(validate_data(self, y=y, y_numeric=True), float)
+        given = [as_numbers(column) for column in self._columns(X, reset=True)]
+        check_consistent_length(X, values)
+        # A step of a pipeline may renumber the rows of X, so the index cannot overrule their order.
+        if has_index(X) and hasattr(y, "iloc") and not y.index.equals(X.index):
+            tell(["X and y have different indexes. Their rows were paired by place, as everywhere in scikit-learn."])
+        factors = [column.name for column in given]
+        response = free_name("y", set(factors))
+        table, categorical, _ = from_columns([*given, Column(response, values.tobytes())])
+        chosen = to_json(factors=factors, responses=[response], categorical=categorical)
+        options = to_json(
+            model=choice("model", self.model, Kind), validate=flag("validate", self.validate), **wholes(seed=self.seed)
+        )
+        core = _core.Model.fit(table, chosen, options, whole("threads", self.threads))
+        self.model_ = Model(core, f"# filmfit.{self!r} in Python")
+        tell(self.model_.summary["notes"])
         return self
 
     def _predict(self, X: Data, level: float, needs_interval: bool) -> list[NDArray[np.float64]]:
         check_is_fitted(self)
-        table = _core.Table.from_columns(self._columns(X, reset=False), "{}")
-        predicted = self.model_._core.predict(table, level, self.threads)
+        table = from_columns(self.model_._as_fitted(self._columns(X, reset=False))).table
+        predicted = self.model_._core.predict(table, number("level", level), whole("threads", self.threads))
         value, lower, upper = (np.frombuffer(raw).copy() for _, raw, _ in predicted[-4:-1])
         if needs_interval and np.isnan(lower).all():
             raise ValueError(

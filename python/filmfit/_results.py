@@ -2,41 +2,21 @@
 
 import html
 import json
-import warnings
-from collections.abc import Mapping
-from os import PathLike
+from functools import cached_property
 from typing import Any
 
+from . import _arguments as arguments
 from . import _core
-from ._frames import Data, Frame, Names, Reading, as_pandas, frame, names, take, to_json
+from ._arguments import Names, Path, Settings, to_json, wholes
+from ._columns import Column, as_numbers
+from ._frames import Data, Frame, as_frame, columns, frame, index_columns, is_polars
+from ._names import is_among
+from ._notes import tell
+from ._recipes import as_recipes
+from ._tables import Reading, from_columns, from_path, is_path, take_candidates
 
-Path = str | PathLike[str]
-# Such as {"temperature": "300..800:25", "atmosphere": ["O2", "N2"]}, or the command line's "name=…" texts.
-Settings = Mapping[str, Any] | Names
-
-
-class Note(UserWarning):
-    """Something to know about a table or an answer, such as a run that was left out."""
-
-
-def tell(notes: list[str]) -> None:
-    for note in notes:
-        warnings.warn(note, Note, stacklevel=3)
-
-
-def assignments(given: Settings) -> list[str]:
-    def text(value: Any) -> str:
-        return ",".join(map(str, value)) if isinstance(value, list) else str(value)
-
-    if not isinstance(given, Mapping):
-        return names(given)
-    if any(isinstance(value, tuple) for value in given.values()):
-        raise _core.InputError('write a range as text, such as "300..800:25", and single values as a list')
-    return [f"{name}={text(value)}" for name, value in given.items()]
-
-
-def space(ranges: Settings, fix: Settings, require: Names, same: Names) -> dict[str, list[str]]:
-    return {"ranges": assignments(ranges), "fix": assignments(fix), "require": names(require), "same": names(same)}
+# A frame's rows count as under a header.
+FIRST_ROW = 2
 
 
 class _Result:
@@ -53,7 +33,7 @@ class _Result:
         """The HTML report, which is also saved if a path is given."""
         page = self._result.report(self._call)
         if path is not None:
-            _core.save(path, page.encode(), self._source)
+            _core.save(arguments.path(path), page.encode(), self._source)
         return page
 
     def __repr__(self) -> str:
@@ -76,7 +56,7 @@ class Study(_Result):
             for name, model in models + [(name, response[name]) for name in ("linear", "svr", "mean")]:
                 scores = {f"{part} {k}": v for part in ("training", "validation") for k, v in model[part].items()}
                 rows.append({"response": response["name"], "model": name, **scores})
-        return as_pandas(rows)
+        return as_frame(rows)
 
 
 class Model(_Result):
@@ -89,8 +69,15 @@ class Model(_Result):
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self._core.to_bytes(), self._call)
 
-    def _factors(self) -> list[str]:
-        return [factor["name"] for factor in self.summary["factors"]]
+    @cached_property
+    def _factors(self) -> dict[str, list[str] | None]:
+        """Each factor's levels, or None for one of numbers."""
+        return {factor["name"]: factor.get("levels") for factor in self.summary["factors"]}
+
+    def _as_fitted(self, given: list[Column]) -> list[Column]:
+        """Booleans are 0 and 1 to a factor of numbers."""
+        numeric = [name for name, levels in self._factors.items() if levels is None]
+        return [as_numbers(column) if is_among(column.name, numeric) else column for column in given]
 
     @property
     def verdicts(self) -> dict[str, str | None]:
@@ -100,7 +87,7 @@ class Model(_Result):
     @property
     def scores(self) -> Frame:
         """Held-out scores: one row for each response and kind of model."""
-        return as_pandas(
+        return as_frame(
             [
                 {"response": response["name"], **model, "training": model["training"]["r2"]}
                 for response in self.summary["responses"]
@@ -111,12 +98,20 @@ class Model(_Result):
     def predict(self, data: Data, *, level: float = 0.9, reading: Reading | None = None, threads: int = 0) -> Frame:
         """Each row's factors, each response with its interval, and why a row is an extrapolation.
 
-        One recipe may be a dict, such as {"atmosphere": "O2", "temperature": 550}.
+        One recipe may be a dict, such as {"atmosphere": "O2", "temperature": 550}, a frame's row or a 1-D array.
         """
-        given = take(data, reading, self._factors() if isinstance(data, str | PathLike) else ())
-        predicted = frame(self._core.predict(given.table, level, threads), data)
-        if hasattr(data, "iloc"):
-            predicted.index = data.index
+        level, threads = arguments.number("level", level), arguments.whole("threads", threads)
+        if is_path(data):
+            table = from_path(data, reading, self._factors).table
+            tell(table.left_out())
+            return frame(self._core.predict(table, level, threads))
+        recipes = as_recipes(data, list(self._factors))
+        table = from_columns(self._as_fitted(columns(recipes) + index_columns(recipes)), reading).table
+        tell(table.left_out())
+        predicted = frame(self._core.predict(table, level, threads), data)
+        if not is_polars(data):
+            is_whole = len(predicted) == len(recipes)
+            predicted.index = recipes.index if is_whole else recipes.index[[row - FIRST_ROW for row in table.rows]]
         return predicted
 
     def recipe(
@@ -133,18 +128,23 @@ class Model(_Result):
         threads: int = 0,
     ) -> Frame:
         """The recipes most likely to meet goals such as "index>=2.0", with their chances and windows."""
-        options = to_json(goals=names(goals), count=count, seed=seed, **space(ranges, fix, require, same))
-        listed = None if candidates is None else take(candidates, None, self._factors()).table
-        columns, notes = self._core.recipe(options, listed, threads)
+        options = to_json(
+            goals=arguments.texts("goals", goals, "index>=2.0"),
+            **wholes(count=count, seed=seed),
+            **arguments.space(ranges, fix, require, same),
+        )
+        listed = None if candidates is None else take_candidates(candidates, list(self._factors)).table
+        found, notes = self._core.recipe(options, listed, arguments.whole("threads", threads))
         tell(notes)
-        return frame(columns, candidates)
+        return frame(found, candidates)
 
     def save(self, path: Path) -> None:
         """Writes the model file, which the command line opens too."""
-        _core.save(path, self._core.to_bytes(), self._source)
+        _core.save(arguments.path(path), self._core.to_bytes(), self._source)
 
     def export(self, path: Path) -> list[str]:
         """Writes a workbook (.xlsx) or ONNX (.onnx), and says how true it is to each response's model."""
+        path = arguments.path(path)
         content, statements = self._core.export(path)
         _core.save(path, content, self._source)
         return statements
