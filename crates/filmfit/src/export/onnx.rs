@@ -7,6 +7,9 @@ use prost::Message;
 
 const STRING: i32 = 8;
 const DOUBLE: i32 = 11;
+/// ONNX Runtime's optimiser drops an `Add` or `Sub` of a number that is 0 in single precision,
+/// such as 1e-48. It leaves a `Sum` alone.
+const ADD_NUMBER: &str = "Sum";
 
 /// The parts of onnx.proto that are needed, under its own field numbers.
 #[derive(Clone, PartialEq, Message)]
@@ -270,7 +273,7 @@ impl Graph {
                 scale,
                 absent,
             } => {
-                let centred = self.with_number("Sub", &values[factor], scale.centre);
+                let centred = self.with_number(ADD_NUMBER, &values[factor], -scale.centre);
                 let scaled = self.with_number("Div", &centred, scale.half);
                 self.unless_control(data, values, factor, scaled, absent)
             }
@@ -321,7 +324,7 @@ impl Graph {
         }
         let steps = [
             ("Mul", Some(scaling.output.half)),
-            ("Add", Some(scaling.output.centre)),
+            (ADD_NUMBER, Some(scaling.output.centre)),
             ("Max", exported.limits.lower),
             ("Min", exported.limits.upper),
         ];

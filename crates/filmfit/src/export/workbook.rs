@@ -32,7 +32,10 @@ pub(super) fn write(data: &Dataset, responses: &[Exported]) -> Result<Vec<u8>, X
     };
     add("Predict", &|sheet| predict(sheet, data, responses))?;
     add("About", &|sheet| about(sheet, data, responses))?;
-    add("Inputs", &|sheet| inputs(sheet, data))?;
+    add("Inputs", &|sheet| {
+        inputs(sheet, data)?;
+        warnings(sheet, data)
+    })?;
     for (exported, number) in responses.iter().zip(1..) {
         add(&format!("Network{number}"), &|sheet| {
             network(sheet, exported)
@@ -44,6 +47,11 @@ pub(super) fn write(data: &Dataset, responses: &[Exported]) -> Result<Vec<u8>, X
 /// On `Inputs`, column A says whether the row is whole; then each factor has its value and whether it applies.
 fn value_column(factor: usize) -> u16 {
     1 + 2 * factor as u16
+}
+
+/// After those, each number has its warning. All in one formula would pass Excel's 8,192 characters.
+fn warning_column(data: &Dataset, factor: usize) -> u16 {
+    value_column(data.factors.len()) + factor as u16
 }
 
 fn input(row: u32, column: u16) -> String {
@@ -113,23 +121,9 @@ fn predict(sheet: &mut Worksheet, data: &Dataset, responses: &[Exported]) -> Wri
                 Formula::new(format!("=Network{number}!{}", row_col_to_cell(row, 0))),
             )?;
         }
-        // Names are taken from the header, so that no text of the user's is inside a formula.
         let outside = (0..data.factors.len())
             .filter(|&at| data.factors[at].levels.is_none())
-            .map(|at| {
-                let ((low, high), value, applies) = (
-                    data.range(at),
-                    input(row, value_column(at)),
-                    input(row, value_column(at) + 1),
-                );
-                let words = format!(
-                    "{}&\" is outside the measured {} to {}. \"",
-                    row_col_to_cell_absolute(0, at as u16),
-                    plain(low),
-                    plain(high)
-                );
-                format!("&IF(AND({applies},OR({value}<{low:E},{value}>{high:E})),{words},\"\")")
-            });
+            .map(|at| format!("&{}", input(row, warning_column(data, at))));
         let unfinished = format!(
             "IF(COUNTA({})=0,\"\",\"Give each factor a number or a known label.\")",
             cell_range(row, 0, row, first - 1)
@@ -232,6 +226,29 @@ fn inputs(sheet: &mut Worksheet, data: &Dataset) -> Written {
             ));
         }
         sheet.write_formula(row, 0, Formula::new(format!("=AND({})", given.join(","))))?;
+    }
+    Ok(())
+}
+
+fn warnings(sheet: &mut Worksheet, data: &Dataset) -> Written {
+    for at in (0..data.factors.len()).filter(|&at| data.factors[at].levels.is_none()) {
+        let column = warning_column(data, at);
+        let (low, high) = data.range(at);
+        // The name is taken from the header, so that no text of the user's is inside a formula.
+        let words = format!(
+            "Predict!{}&\" is outside the measured {} to {}. \"",
+            row_col_to_cell_absolute(0, at as u16),
+            plain(low),
+            plain(high)
+        );
+        sheet.write_string(0, column, data.factors[at].quantity.qualified("warning"))?;
+        for row in 1..=ROWS {
+            let value = row_col_to_cell(row, value_column(at));
+            let applies = row_col_to_cell(row, value_column(at) + 1);
+            let is_outside = format!("AND({applies},OR({value}<{low:E},{value}>{high:E}))");
+            let formula = Formula::new(format!("=IF({is_outside},{words},\"\")"));
+            sheet.write_formula(row, column, formula)?;
+        }
     }
     Ok(())
 }
