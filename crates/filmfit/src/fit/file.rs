@@ -3,12 +3,17 @@
 use super::{Findings, Model};
 use crate::error::{input, require};
 use crate::model::Learned;
-use crate::{Destination, Result, files};
+use crate::{Destination, Result, files, limits};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::path::Path;
 
 const FORMAT: &str = "filmfit-model";
 const FORMAT_VERSION: u64 = 1;
+/// For a number in the user's units: far beyond what a table may hold, and its square is still finite.
+const LARGEST_AMOUNT: f64 = 1e150;
+/// For a weight or hyperparameter, which acts on values that are scaled to about 1.
+const LARGEST_WEIGHT: f64 = 1e50;
 
 #[derive(Serialize, Deserialize)]
 struct Heading {
@@ -62,6 +67,10 @@ impl Model {
         );
         let mut model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
         model.data.has_shares_for_percentages = model.product_version.starts_with("0.1.");
+        let fields: Value = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+        if let Some(fault) = absurd_number(&fields) {
+            return Err(damaged(&fault));
+        }
         model
             .fault()
             .map_or(Ok(model), |fault| Err(damaged(&fault)))
@@ -103,5 +112,40 @@ impl Model {
                     .all(is_whole)))
             .then_some("a model's shape does not match its weights or its factors")
         })
+    }
+}
+
+/// Names a number that no fit can have given, and with which the arithmetic would overflow.
+fn absurd_number(file: &Value) -> Option<String> {
+    let mut parts = file.as_object()?.iter();
+    parts.find_map(|(name, part)| match name.as_str() {
+        "learned" => number_beyond(LARGEST_WEIGHT, name, part),
+        _ => number_beyond(LARGEST_AMOUNT, name, part),
+    })
+}
+
+fn number_beyond(largest: f64, name: &str, value: &Value) -> Option<String> {
+    let largest = match name {
+        // Limits are the user's to choose, and a score has no lower end.
+        "bounds" | "limits" | "r2" => return None,
+        "centre" | "half" | "value" | "rmse" => LARGEST_AMOUNT,
+        // Degrees of freedom, for which the search for a quantile must end.
+        "recipes" | "held_out_recipes" if value.is_number() => limits::RUNS as f64,
+        _ => largest,
+    };
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .find_map(|(name, field)| number_beyond(largest, name, field)),
+        Value::Array(items) => items
+            .iter()
+            .find_map(|item| number_beyond(largest, name, item)),
+        _ => {
+            let number = value.as_f64()?;
+            // Values are divided by a scale's half.
+            let is_tiny_divisor = name == "half" && number != 0.0 && number < 1.0 / largest;
+            (number.abs() > largest || is_tiny_divisor)
+                .then(|| format!("no fit gives the number {number:e} in \"{name}\""))
+        }
     }
 }

@@ -99,11 +99,14 @@ impl Forecast {
                 .collect(),
             Self::Values(values, Some(error)) => {
                 let t = student(error.recipes);
+                // statrs panics on NaN.
+                let chance_below = |gap: f64| match gap / error.rmse {
+                    scaled if scaled.is_nan() => f64::NAN,
+                    scaled => t.cdf(scaled),
+                };
                 values
                     .iter()
-                    .map(|value| {
-                        t.cdf((upper - value) / error.rmse) - t.cdf((lower - value) / error.rmse)
-                    })
+                    .map(|value| chance_below(upper - value) - chance_below(lower - value))
                     .collect()
             }
         }
