@@ -4,7 +4,7 @@ import numpy as np
 import onnxruntime
 import openpyxl
 import pytest
-from conftest import EXAMPLES, cli, fit_example
+from conftest import EXAMPLES, cli, fit_example, run
 
 
 def run_onnx(path, recipes):
@@ -79,3 +79,48 @@ def test_a_network_or_line_is_exported_as_it_is(lab, kind):
     assert_reproduced(run_onnx("model.onnx", [point["factors"] for point in points]), points)
     assert_reproduced(run_workbook(lab, [point["factors"] for point in points]), points)
     assert np.isnan(run_onnx("model.onnx", [{"atm": "Ar", "T": 500}])["=1+1"]).all()
+
+
+def fit_line(lab, values):
+    """Fits a line of the last column on the others, and returns the factors' names."""
+    names = [f"x{at}" for at in range(values.shape[1] - 1)]
+    np.savetxt(lab / "t.csv", values, delimiter=",", header=",".join([*names, "y"]), comments="")
+    cli("fit", "t.csv", "-x", ",".join(names), "-y", "y", "--model=linear", "--no-validate", "-o", "m.json")
+    return names
+
+
+def test_fifty_factors_stay_within_the_length_of_an_excel_formula(lab):
+    x = np.random.default_rng(1).uniform(1e-7, 2e-7, (70, 50))
+    names = fit_line(lab, np.column_stack([x, 1e7 * x.sum(axis=1)]))
+    points = cli("export", "m.json", "-o", "model.xlsx")["check"]["predictions"][:3]
+    cells = [cell for sheet in openpyxl.load_workbook("model.xlsx") for row in sheet.values for cell in row]
+    assert max(len(cell) for cell in cells if isinstance(cell, str)) < 8192
+    results = run_workbook(lab, [point["factors"] for point in points] + [dict.fromkeys(names, 1)])
+    assert_reproduced({"y": results["y"][:3]}, points)
+    assert not any(results["warning"][:3])
+    assert all(f"{name} is outside the measured" in results["warning"][3] for name in names)
+
+
+@pytest.mark.parametrize(("x_size", "y_size"), [(1e-48, 1), (1, 1e-48), (1e-90, 1e-90), (1e60, 1e60)])
+def test_the_optimiser_of_onnx_runtime_keeps_values_beyond_single_precision(lab, x_size, y_size):
+    x = np.random.default_rng(1).uniform(1, 3, (12, 2))
+    fit_line(lab, np.column_stack([x_size * x, y_size * (5 + x @ [1, 2])]))
+    points = cli("export", "m.json", "-o", "model.onnx")["check"]["predictions"]
+    results = run_onnx("model.onnx", [point["factors"] for point in points])
+    expected = [y_size * (5 + (point["factors"]["x0"] + 2 * point["factors"]["x1"]) / x_size) for point in points]
+    assert list(results["y"]) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_an_export_is_replaced_only_until_someone_types_in_it(lab):
+    fit_example("annealing", "--model=linear")
+    cli("export", "model.json", "-o", "model.xlsx")
+    fit_example("sio2", "--model=linear")
+    cli("export", "model.json", "-o", "model.xlsx")
+    office = ["soffice", f"-env:UserInstallation={(lab / 'office').as_uri()}", "--headless"]
+    subprocess.run([*office, "--convert-to", "xlsx", "--outdir", "saved", "model.xlsx"], check=True, timeout=200)
+    assert run("export", "model.json", "-o", "saved/model.xlsx").returncode == 2
+    book = openpyxl.load_workbook("model.xlsx")
+    book["Predict"]["H2"] = 41.7
+    book.save("model.xlsx")
+    assert run("export", "model.json", "-o", "model.xlsx").returncode == 2
+    assert openpyxl.load_workbook("model.xlsx")["Predict"]["H2"].value == 41.7

@@ -202,7 +202,7 @@ pub fn destination(chosen: Option<&Path>, input: &Path, ending: &str) -> Result<
         .map_or("runs".into(), |stem| stem.to_string_lossy());
     match chosen {
         Some(path) => Destination::chosen(path, &[input]),
-        None => Destination::default(format!("{stem}{ending}"), &[input]),
+        None => Destination::default(format!("{stem}{ending}"), Some(input)),
     }
 }
 

@@ -6,6 +6,7 @@ mod flags;
 mod outputs;
 mod pace;
 mod terminal;
+mod typed;
 mod web;
 
 pub use pace::Pace;
@@ -16,6 +17,7 @@ use commands::Command;
 use filmfit::Error;
 use std::ffi::OsString;
 use terminal::Terminal;
+use typed::Typed;
 
 /// Learns how a process sets a material's properties from a table of runs, says how far to trust
 /// that, and finds the recipe and the next experiment.
@@ -50,8 +52,10 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     if let Some(threads) = arguments.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        // The server's own thread waits for requests, so it cannot be the one that works.
+        let is_server = matches!(arguments.command, Command::Serve(_));
         // This fails only where the host program already has its pool.
-        _ = if threads == 1 {
+        _ = if threads == 1 && !is_server {
             pool.use_current_thread()
         } else {
             pool
@@ -59,7 +63,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         .build_global();
     }
     let terminal = Terminal::new(arguments.json);
-    let typed = flags::command_line(words.iter().skip(1).map(|word| word.to_string_lossy()));
+    let typed = Typed::new(words.get(1..).unwrap_or_default());
     let result = arguments.command.run(&terminal, &typed);
     terminal.close();
     match result {

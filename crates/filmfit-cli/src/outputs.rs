@@ -1,10 +1,11 @@
-//! The flags for a report and its figures.
+//! The flags for a report and its figures, and what the commands that save results share.
 
 use crate::flags::destination;
 use crate::terminal::Terminal;
+use filmfit::dataset::Factor;
 use filmfit::numbers::counted;
-use filmfit::table::Dialect;
-use filmfit::{Destination, Result};
+use filmfit::table::{ColumnKind, Dialect, Table};
+use filmfit::{Content, Destination, Error, Result};
 use filmfit_report::{Figure, Report};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ pub struct Reporting {
 
 /// Where a report and its figures go, checked before the work starts.
 pub struct Outputs<'a> {
-    pub report: Option<Destination>,
+    report: Option<Destination>,
     figures: Option<&'a Path>,
     input: &'a Path,
 }
@@ -36,7 +37,7 @@ impl Reporting {
             .iter()
             .try_for_each(|folder| filmfit::make_folder(folder))?;
         let report = (!self.no_report)
-            .then(|| destination(self.report.as_deref(), input, ending))
+            .then(|| destination(self.report.as_deref(), input, ending)?.meant_for(Content::Report))
             .transpose()?;
         Ok(Outputs {
             report,
@@ -47,6 +48,16 @@ impl Reporting {
 }
 
 impl Outputs<'_> {
+    pub fn check_apart_from(&self, model: &Destination) -> Result<()> {
+        match &self.report {
+            Some(report) if report.is_same_file(model) => Err(Error::Input(format!(
+                "the model and the report cannot be one file, {}; give one of them another name",
+                model.path().display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     pub fn write(
         &self,
         terminal: &Terminal,
@@ -73,16 +84,33 @@ pub fn save_figures(
     dialect: &Dialect,
     inputs: &[&Path],
 ) -> Result<()> {
-    let save = |figure: &Figure| {
-        figure.files(dialect)?.iter().try_for_each(|(name, bytes)| {
-            Destination::chosen(folder.join(name), inputs)?.save(bytes)
-        })
-    };
-    figures.par_iter().try_for_each(save)?;
+    let save = |figure: &Figure| filmfit::save_figure(folder, &figure.files(dialect)?, inputs);
+    let saved: Vec<Vec<PathBuf>> = figures.par_iter().map(save).collect::<Result<_>>()?;
+    for (figure, paths) in figures.iter().zip(&saved) {
+        let stem = paths[0].file_stem().unwrap_or_default();
+        if *stem != *figure.name {
+            terminal.later(format!(
+                "The figure {} is saved as {}, since a file of its name may be yours.",
+                figure.name,
+                stem.display()
+            ));
+        }
+    }
     terminal.later(format!(
         "Saved {} to {}",
         counted(figures.len(), "figure"),
         folder.display()
     ));
     Ok(())
+}
+
+/// The columns of a table of results that say which run it is: the factors, and the input's names and dates.
+pub fn setting_columns(factors: &[Factor], input: Option<&Table>) -> Vec<String> {
+    let labels = input
+        .into_iter()
+        .flat_map(|table| &table.columns)
+        .filter(|column| matches!(column.kind, ColumnKind::Identifier | ColumnKind::Date))
+        .map(|column| column.name.clone());
+    let factors = factors.iter().map(|factor| factor.quantity.label());
+    factors.chain(labels).collect()
 }

@@ -7,6 +7,7 @@ use filmfit_report::text::{Block, Listing};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -103,9 +104,12 @@ impl Terminal {
 
     /// Saves a file. That is announced after the results, where it will be seen.
     pub fn save(&self, file: &Destination, bytes: &[u8], what: &str) -> Result<()> {
-        file.save(bytes)?;
-        self.later(format!("Saved {what} to {}", file.path().display()));
+        self.saved(what, &file.place(bytes)?);
         Ok(())
+    }
+
+    pub fn saved(&self, what: &str, path: &Path) {
+        self.later(format!("Saved {what} to {}", path.display()));
     }
 
     pub fn later(&self, words: String) {

@@ -85,3 +85,21 @@ fn a_closed_pipe_is_named_after_the_model_is_saved() {
     );
     lab.text("predict m.json --grid");
 }
+
+#[test]
+fn the_next_save_removes_what_a_killed_one_left_and_nothing_else() {
+    let (lab, _) = lab_with_a_model();
+    let abandoned = [
+        ".filmfit-unfinished-1-2-0",
+        "..filmfit-unfinished-1-2-1.aB3dEf",
+    ];
+    let kept = [".filmfit-unfinished-3-4-0", ".m.json.backup"];
+    for name in abandoned.iter().chain(&kept) {
+        lab.write(name, "half a file");
+    }
+    let being_written = std::fs::File::open(lab.path(kept[0])).unwrap();
+    being_written.lock().unwrap();
+    lab.text("predict m.json --grid -o out.csv");
+    assert_eq!(abandoned.map(|name| lab.path(name).exists()), [false; 2]);
+    assert_eq!(kept.map(|name| lab.path(name).exists()), [true; 2]);
+}

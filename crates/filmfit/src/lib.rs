@@ -33,6 +33,8 @@ mod progress;
 
 pub mod table;
 
+mod saving;
+
 pub mod dataset;
 
 mod model;
@@ -53,10 +55,11 @@ pub mod examples;
 
 pub use dataset::{Dataset, Points, Selection};
 pub use error::{Error, Result};
-pub use files::{Destination, make_folder};
+pub use files::make_folder;
 pub use fit::{FitSettings, Model, fit};
 pub use model::{Kind, SearchSettings, WidthRule};
 pub use progress::{Progress, Silent};
+pub use saving::{Content, Destination, save_figure};
 pub use study::{StudySettings, study};
 pub use suggest::{RecipeSettings, SuggestSettings, suggest};
 pub use table::{ReadOptions, Table};

@@ -4,10 +4,12 @@ use super::Command;
 use crate::Arguments;
 use crate::flags::command_line;
 use crate::terminal::Terminal;
+use crate::typed::Typed;
 use clap::Parser;
 use filmfit::examples::{self, Example};
-use filmfit::{Destination, Error, Result};
+use filmfit::{Content, Destination, Error, Result};
 use filmfit_report::text::{self, Block};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Write three synthetic example tables, and run the paper's study and a fit on one
@@ -25,9 +27,7 @@ fn write(example: &Example, folder: &Path) -> Result<PathBuf> {
     if std::fs::read(&path).is_ok_and(|bytes| bytes == example.csv.as_bytes()) {
         return Ok(path);
     }
-    let file = Destination::default(path, &[])?;
-    file.save(example.csv.as_bytes())?;
-    Ok(file.path().to_owned())
+    Destination::default(path, None)?.place(example.csv.as_bytes())
 }
 
 fn words(command: &str, example: &Example, path: &Path, more: &[&str]) -> Vec<String> {
@@ -66,16 +66,19 @@ impl Demo {
             .zip(&paths)
             .map(|(example, path)| words("study", example, path, example.study_flags))
             .collect();
-        let beside = |name: &str| {
-            Destination::default(self.dir.join(name), &[])
+        // Named after the table, so that results of one that the user has changed are kept too.
+        let stem = paths[0].file_stem().unwrap_or_default().display();
+        let beside = |ending: &str, content: Content| {
+            Destination::default(self.dir.join(format!("{stem}{ending}")), None)?
+                .meant_for(content)
                 .map(|file| file.path().display().to_string())
         };
-        let model_path = beside("annealing-model.json")?;
+        let model_path = beside("-model.json", Content::Model)?;
         let study = words(
             "study",
             &examples::ANNEALING,
             &paths[0],
-            &["--report", &beside("annealing-study.html")?],
+            &["--report", &beside("-study.html", Content::Report)?],
         );
         let fit = words(
             "fit",
@@ -85,10 +88,12 @@ impl Demo {
                 "-o",
                 &model_path,
                 "--report",
-                &beside("annealing-fit.html")?,
+                &beside("-fit.html", Content::Report)?,
             ],
         );
-        let typed = [command_line(&study), command_line(&fit)];
+        let typed = [&study, &fit]
+            .map(|words| Typed::new(&words.iter().map(OsString::from).collect::<Vec<_>>()));
+        let commands = typed.each_ref().map(|typed| &typed.whole);
         let (Command::Study(study), Command::Fit(fit)) = (parse(&study)?, parse(&fit)?) else {
             unreachable!("the words name these commands")
         };
@@ -103,7 +108,7 @@ impl Demo {
             "atmosphere=O2,temperature=550",
         ];
         terminal.show(
-            &serde_json::json!({ "commands": typed, "study": study, "fit": model.summary() }),
+            &serde_json::json!({ "commands": commands, "study": study, "fit": model.summary() }),
             &[],
             || {
                 let synthetic = format!(
@@ -112,10 +117,10 @@ impl Demo {
                 );
                 let mut blocks = vec![
                     Block::Line(synthetic),
-                    Block::Line(format!("\n$ {}", typed[0])),
+                    Block::Line(format!("\n$ {}", commands[0])),
                 ];
                 blocks.extend(text::study::summary(&study));
-                blocks.push(Block::Line(format!("\n$ {}", typed[1])));
+                blocks.push(Block::Line(format!("\n$ {}", commands[1])));
                 blocks.extend(text::fit::summary(&model));
                 blocks.push(Block::Heading("Try next".to_owned()));
                 blocks.extend(

@@ -2,7 +2,7 @@
 
 use crate::terminal::Terminal;
 use filmfit::export::Format;
-use filmfit::{Destination, Model, Result};
+use filmfit::{Content, Destination, Model, Result};
 use filmfit_report::text::Block;
 use std::path::PathBuf;
 
@@ -21,7 +21,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let file = Destination::chosen(self.output, &[&self.model])?;
+        let file = Destination::chosen(self.output, &[&self.model])?.meant_for(Content::Export)?;
         let export = Model::load(&self.model)?.export(Format::of(file.path())?, terminal)?;
         terminal.save(&file, &export.bytes, "the export")?;
         terminal.show(&export, &[], || {

@@ -3,7 +3,8 @@
 use crate::flags::{Columns, Reading, destination};
 use crate::outputs::Reporting;
 use crate::terminal::Terminal;
-use filmfit::{Error, FitSettings, Kind, Model, Result, Selection};
+use crate::typed::Typed;
+use filmfit::{Content, FitSettings, Kind, Model, Result, Selection};
 use filmfit_report::{Report, text};
 use std::path::PathBuf;
 
@@ -43,26 +44,19 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
+    pub fn run(self, terminal: &Terminal, typed: &Typed) -> Result<()> {
         let model = self.work(terminal, typed)?;
         terminal.show(&model.summary(), &model.data().notes, || {
             text::fit::summary(&model)
         })
     }
 
-    pub fn work(self, terminal: &Terminal, typed: &str) -> Result<Model> {
-        let (table, selection) = self.columns.read(&self.reading, typed)?;
-        let file = destination(self.output.as_deref(), &self.columns.table, "-model.json")?;
+    pub fn work(self, terminal: &Terminal, typed: &Typed) -> Result<Model> {
+        let (table, selection) = self.columns.read(&self.reading, &typed.whole)?;
         let outputs = self.reporting.plan(&self.columns.table, "-fit.html")?;
-        if outputs
-            .report
-            .as_ref()
-            .is_some_and(|report| report.is_same_file(&file))
-        {
-            return Err(Error::Input(
-                "the model and the report cannot be one file".to_owned(),
-            ));
-        }
+        let file = destination(self.output.as_deref(), &self.columns.table, "-model.json")?
+            .meant_for(Content::Model)?;
+        outputs.check_apart_from(&file)?;
         let selection = Selection {
             group: self.group,
             bounds: self.bounds,
@@ -76,7 +70,9 @@ impl Fit {
         };
         let model = filmfit::fit(&table, &selection, &settings, terminal)?;
         terminal.save(&file, &model.to_json(), "the model")?;
-        outputs.write(terminal, &table.dialect, || Report::of_fit(&model, typed))?;
+        outputs.write(terminal, &table.dialect_for_results(), || {
+            Report::of_fit(&model, &typed.without_folders)
+        })?;
         Ok(model)
     }
 }

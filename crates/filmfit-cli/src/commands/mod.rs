@@ -12,6 +12,7 @@ mod study;
 mod suggest;
 
 use crate::terminal::Terminal;
+use crate::typed::Typed;
 use filmfit::Result;
 
 #[derive(clap::Subcommand)]
@@ -29,8 +30,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// `typed` is the whole command line, for reports and hints.
-    pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
+    pub fn run(self, terminal: &Terminal, typed: &Typed) -> Result<()> {
         match self {
             Self::Demo(command) => command.run(terminal),
             Self::Inspect(command) => command.run(terminal),

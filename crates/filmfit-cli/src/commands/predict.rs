@@ -1,10 +1,11 @@
 //! `filmfit predict`.
 
 use crate::flags::Reading;
+use crate::outputs::setting_columns;
 use crate::terminal::Terminal;
 use filmfit::numbers::counted;
 use filmfit::table::Dialect;
-use filmfit::{Destination, Error, Model, Points, Result};
+use filmfit::{Content, Destination, Error, Model, Points, Result};
 use filmfit_report::text;
 use itertools::Itertools;
 use std::path::PathBuf;
@@ -46,7 +47,7 @@ impl Predict {
             .collect_vec();
         let file = self
             .output
-            .map(|path| Destination::chosen(path, &inputs))
+            .map(|path| Destination::chosen(path, &inputs)?.meant_for(Content::Table))
             .transpose()?;
         let factors = &model.data().factors;
         let wanted = || {
@@ -87,15 +88,10 @@ impl Predict {
         let frame = table
             .as_ref()
             .map_or_else(|| predictions.to_frame(), |table| predictions.beside(table));
-        let bytes = frame.to_bytes(
-            file.path(),
-            &table.map_or_else(Dialect::default, |table| table.dialect),
-        )?;
-        terminal.save(
-            &file,
-            &bytes,
-            &counted(predictions.recipes.len(), "prediction"),
-        )?;
+        let settings = setting_columns(factors, table.as_ref());
+        let dialect = table.map_or_else(Dialect::default, |table| table.dialect_for_results());
+        let path = file.place_table(&frame, &dialect, settings)?;
+        terminal.saved(&counted(predictions.recipes.len(), "prediction"), &path);
         terminal.show(&predictions, &[], || {
             text::predictions::findings(&predictions)
         })

@@ -1,10 +1,10 @@
 //! `filmfit recipe`.
 
 use crate::flags::{Goals, Reading};
-use crate::outputs::save_figures;
+use crate::outputs::{save_figures, setting_columns};
 use crate::terminal::Terminal;
 use filmfit::table::Dialect;
-use filmfit::{Destination, Model, RecipeSettings, Result};
+use filmfit::{Content, Destination, Model, RecipeSettings, Result};
 use filmfit_report::{Figure, text};
 use std::path::PathBuf;
 
@@ -37,9 +37,12 @@ impl Recipe {
             Model::load(&self.model)?,
             self.goals.inputs(Some(&self.model)),
         );
+        if let Some(folder) = &self.figures {
+            filmfit::make_folder(folder)?;
+        }
         let file = self
             .output
-            .map(|path| Destination::chosen(path, &inputs))
+            .map(|path| Destination::chosen(path, &inputs)?.meant_for(Content::Table))
             .transpose()?;
         let wanted = model
             .data()
@@ -59,17 +62,14 @@ impl Recipe {
             seed: self.goals.seed,
         };
         let found = model.recipe(&settings, candidates.as_ref(), terminal)?;
-        let dialect = candidates.map_or_else(Dialect::default, |table| table.dialect);
+        let dialect = candidates.map_or_else(Dialect::default, |table| table.dialect_for_results());
         if let Some(file) = file {
-            terminal.save(
-                &file,
-                &found.to_frame().to_bytes(file.path(), &dialect)?,
-                "the recipes",
-            )?;
+            let settings = setting_columns(&model.data().factors, None);
+            let path = file.place_table(&found.to_frame(), &dialect, settings)?;
+            terminal.saved("the recipes", &path);
         }
         match (&self.figures, Figure::of_window(&found)) {
-            (Some(folder), Some(figure)) => filmfit::make_folder(folder)
-                .and_then(|()| save_figures(terminal, &[figure], folder, &dialect, &inputs))?,
+            (Some(folder), Some(figure)) => save_figures(terminal, &[figure], folder, &dialect, &inputs)?,
             (Some(_), None) => terminal.later(
                 "There is no window to draw: that needs a goal with a limit, and a factor that may vary.".to_owned(),
             ),

@@ -3,6 +3,7 @@
 use crate::flags::{Columns, Reading, whole_range};
 use crate::outputs::Reporting;
 use crate::terminal::Terminal;
+use crate::typed::Typed;
 use filmfit::study::HoldOut;
 use filmfit::{Result, SearchSettings, StudySettings, WidthRule};
 use filmfit_report::{Report, text};
@@ -72,13 +73,13 @@ struct Search {
 }
 
 impl Study {
-    pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
+    pub fn run(self, terminal: &Terminal, typed: &Typed) -> Result<()> {
         let study = self.work(terminal, typed)?;
         terminal.show(&study, &study.data.notes, || text::study::summary(&study))
     }
 
-    pub fn work(self, terminal: &Terminal, typed: &str) -> Result<filmfit::study::Study> {
-        let (table, selection) = self.columns.read(&self.reading, typed)?;
+    pub fn work(self, terminal: &Terminal, typed: &Typed) -> Result<filmfit::study::Study> {
+        let (table, selection) = self.columns.read(&self.reading, &typed.whole)?;
         let outputs = self.reporting.plan(&self.columns.table, "-study.html")?;
         let Search {
             depths,
@@ -124,8 +125,8 @@ impl Study {
             seed,
         };
         let study = filmfit::study(&table, &selection, &settings, terminal)?;
-        outputs.write(terminal, &table.dialect, || {
-            Ok(Report::of_study(&study, typed))
+        outputs.write(terminal, &table.dialect_for_results(), || {
+            Ok(Report::of_study(&study, &typed.without_folders))
         })?;
         Ok(study)
     }

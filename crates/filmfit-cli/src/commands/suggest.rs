@@ -1,9 +1,10 @@
 //! `filmfit suggest`.
 
 use crate::flags::{Goals, Reading, ask_for_columns, destination};
+use crate::outputs::setting_columns;
 use crate::terminal::Terminal;
-use filmfit::table::Dialect;
-use filmfit::{Destination, Result, Selection, SuggestSettings};
+use crate::typed::Typed;
+use filmfit::{Content, Destination, Result, Selection, SuggestSettings};
 use filmfit_report::text;
 use std::path::{Path, PathBuf};
 
@@ -37,7 +38,7 @@ pub struct Suggest {
 }
 
 impl Suggest {
-    pub fn run(self, terminal: &Terminal, typed: &str) -> Result<()> {
+    pub fn run(self, terminal: &Terminal, typed: &Typed) -> Result<()> {
         let settings = SuggestSettings {
             goals: self.goals.goals.clone(),
             count: self.count,
@@ -67,7 +68,7 @@ impl Suggest {
                     responses,
                     ..selection
                 },
-                typed,
+                &typed.whole,
             ));
         }
         let reading = if table.is_some() {
@@ -84,7 +85,7 @@ impl Suggest {
         let dialect = table
             .as_ref()
             .or(candidates.as_ref())
-            .map(|table| table.dialect.clone());
+            .map(|table| table.dialect_for_results());
         let ending = if dialect
             .as_ref()
             .is_some_and(|dialect| dialect.delimiter.is_none())
@@ -94,10 +95,10 @@ impl Suggest {
             "-next.csv"
         };
         let file = match self.output {
-            Some(path) => Some(Destination::chosen(
-                path,
-                &self.goals.inputs(self.table.as_deref()),
-            )?),
+            Some(path) => Some(
+                Destination::chosen(path, &self.goals.inputs(self.table.as_deref()))?
+                    .meant_for(Content::Table)?,
+            ),
             None if terminal.json => None,
             None => Some(destination(
                 None,
@@ -113,13 +114,10 @@ impl Suggest {
             terminal,
         )?;
         if let Some(file) = file.filter(|_| !suggestions.reasons.is_empty()) {
-            terminal.save(
-                &file,
-                &suggestions
-                    .sheet
-                    .to_bytes(file.path(), &dialect.unwrap_or_else(Dialect::default))?,
-                "the run sheet, in random order,",
-            )?;
+            let settings = setting_columns(&suggestions.data.factors, None);
+            let path =
+                file.place_table(&suggestions.sheet, &dialect.unwrap_or_default(), settings)?;
+            terminal.saved("the run sheet, in random order,", &path);
         }
         terminal.show(
             &suggestions,

@@ -6,10 +6,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use std::sync::Arc;
 use subtle::ConstantTimeEq;
-use tokio::sync::Semaphore;
 
-/// Requests that are served at once; more wait.
-const AT_ONCE: usize = 6;
 /// The page and its reports may load nothing from elsewhere, and no other site may frame them.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; \
     connect-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; form-action 'none'";
@@ -17,16 +14,11 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'u
 pub struct Guard {
     port: u16,
     pub token: String,
-    room: Semaphore,
 }
 
 impl Guard {
     pub fn new(port: u16, token: String) -> Self {
-        Self {
-            port,
-            token,
-            room: Semaphore::new(AT_ONCE),
-        }
+        Self { port, token }
     }
 
     pub fn address(&self) -> String {
@@ -57,7 +49,6 @@ pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next
         )
             .into_response();
     }
-    let _place = guard.room.acquire().await;
     let mut response = next.run(request).await;
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -284,7 +284,7 @@ impl Order {
                         name,
                         found
                             .sheet
-                            .to_bytes(Path::new(name), &loaded.table.dialect)?
+                            .to_bytes(Path::new(name), &loaded.table.dialect_for_results())?
                             .into(),
                     ))
                 };

@@ -2,13 +2,14 @@
 
 mod guard;
 mod jobs;
+mod launch;
 mod routes;
 mod session;
+mod upload;
 mod views;
 
 use crate::terminal::Terminal;
 use filmfit::{Error, Result};
-use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
@@ -31,13 +32,11 @@ pub fn serve(port: u16, open: bool, terminal: &Terminal) -> Result<()> {
     let address = guard.address();
     terminal.write(|out| writeln!(out, "{address}"))?;
     terminal.note("Keep this window open while you use the page. Ctrl-C ends it.");
-    let _launcher = open
-        .then(|| {
-            launch(&address).map_err(|error| {
-                terminal.note(&format!("Open that address in a browser ({error})."))
-            })
-        })
-        .map(std::result::Result::ok);
+    let launcher = open.then(|| launch::open_browser(&address)).transpose();
+    let launcher = launcher.unwrap_or_else(|error| {
+        terminal.note(&format!("Open that address in a browser ({error})."));
+        None
+    });
     let jobs = rayon::ThreadPoolBuilder::new()
         .num_threads(rayon::current_num_threads())
         .build()
@@ -48,6 +47,9 @@ pub fn serve(port: u16, open: bool, terminal: &Terminal) -> Result<()> {
         .max_blocking_threads(4)
         .build();
     let run = async {
+        if let Some(file) = launcher {
+            tokio::spawn(launch::delete_when_read(file));
+        }
         listener.set_nonblocking(true)?;
         let listener = axum::serve::ListenerExt::tap_io(
             tokio::net::TcpListener::from_std(listener)?,
@@ -61,18 +63,4 @@ pub fn serve(port: u16, open: bool, terminal: &Terminal) -> Result<()> {
     runtime
         .and_then(|runtime| (runtime.block_on(run), runtime.shutdown_background()).0)
         .map_err(|error| fault(&error))
-}
-
-/// Opens the browser through a file that only this user can read, since other users can read a
-/// program's arguments, and the address holds the token.
-fn launch(address: &str) -> std::io::Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::Builder::new()
-        .prefix("filmfit-")
-        .suffix(".html")
-        .tempfile()?;
-    write!(
-        file,
-        r#"<!doctype html><meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open filmfit</a>"#
-    )?;
-    open::that_detached(file.path()).map(|()| file)
 }

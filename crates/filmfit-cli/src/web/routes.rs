@@ -3,6 +3,7 @@
 use super::guard::{self, Guard};
 use super::jobs::{self, Order};
 use super::session::{Loaded, Session};
+use super::upload::Upload;
 use super::views;
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, Query, State};
@@ -13,6 +14,7 @@ use axum::{Json, Router, middleware};
 use filmfit::{Error, Model, ReadOptions, Result, Table, examples, limits};
 use serde::Deserialize;
 use serde_json::json;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -125,9 +127,6 @@ async fn upload(
     Query(Named { name }): Query<Named>,
     body: Body,
 ) -> Response {
-    // One file at a time is taken in and read, which bounds the memory.
-    static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-    let _turn = TURN.lock().await;
     let name: String = name
         .rsplit(['/', '\\'])
         .next()
@@ -135,18 +134,17 @@ async fn upload(
         .chars()
         .take(200)
         .collect();
-    let Ok(bytes) = axum::body::to_bytes(body, limits::FILE_BYTES).await else {
-        let error = format!(
-            "{name} is larger than the limit of {} MB",
-            limits::FILE_BYTES / 1_000_000
-        );
-        return (
-            StatusCode::PAYLOAD_TOO_LARGE,
-            Json(json!({ "error": error })),
-        )
-            .into_response();
+    let received = match Upload::receive(body).await {
+        Ok(received) => received,
+        Err(error) => return not_received(&name, &error),
     };
+    // One file at a time is read, which bounds the memory.
+    static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    let _turn = TURN.lock().await;
     answer(move || {
+        let bytes = received
+            .into_bytes()
+            .map_err(|error| Error::System(format!("cannot read {name}: {error}")))?;
         if name.to_lowercase().ends_with(".json") {
             let model = Model::from_json(&name, &bytes)?;
             return jobs::adopt(&session, model, format!("# opened from {name}"))
@@ -156,6 +154,17 @@ async fn upload(
         read(&session, ReadOptions::default())
     })
     .await
+}
+
+fn not_received(name: &str, error: &io::Error) -> Response {
+    let answer = |status, words: String| (status, Json(json!({ "error": words }))).into_response();
+    if error.kind() == io::ErrorKind::FileTooLarge {
+        let megabytes = limits::FILE_BYTES / 1_000_000;
+        let words = format!("{name} is larger than the limit of {megabytes} MB");
+        return answer(StatusCode::PAYLOAD_TOO_LARGE, words);
+    }
+    let words = format!("{name} did not arrive whole ({error}); open it again");
+    answer(StatusCode::BAD_REQUEST, words)
 }
 
 /// Answers with the example's columns.
@@ -221,7 +230,7 @@ async fn download(
         ("figures.zip", Some(report)) => {
             let dialect = session
                 .table()
-                .map(|loaded| loaded.table.dialect.clone())
+                .map(|loaded| loaded.table.dialect_for_results())
                 .unwrap_or_default();
             answer(move || {
                 jobs::zipped_figures(&report, &dialect).map(|bytes| attachment(bytes.into()))

@@ -1,6 +1,6 @@
 //! Results as columns, and as the bytes of a file.
 
-use super::{Dialect, FORMULA_STARTS};
+use super::{Dialect, FORMULA_STARTS, Table};
 use crate::error::{input, require};
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -170,6 +170,22 @@ impl Frame {
             String::from_utf8(bytes).expect("only text was written"),
             dialect,
         ))
+    }
+}
+
+impl Table {
+    /// The dialect in which to write results. A table of ASCII alone shows no encoding to keep,
+    /// so results that need more get the mark by which Excel knows UTF-8.
+    pub fn dialect_for_results(&self) -> Dialect {
+        let is_ascii = |(name, values): &(String, Values)| match values {
+            Values::Numbers(_) => name.is_ascii(),
+            Values::Texts(texts) => name.is_ascii() && texts.iter().all(|text| text.is_ascii()),
+        };
+        let mut dialect = self.dialect.clone();
+        if dialect.encoding == Some(UTF_8.name()) && self.to_frame().columns.iter().all(is_ascii) {
+            dialect.encoding = None;
+        }
+        dialect
     }
 }
 

@@ -11,6 +11,7 @@ mod grid;
 mod inspection;
 mod layout;
 pub(crate) mod names;
+mod raw;
 mod record;
 mod rows;
 mod sheets;
@@ -24,6 +25,7 @@ pub(crate) use frame::empty_workbook;
 pub use frame::{Frame, Values};
 pub use inspection::{ColumnInspection, Inspection, OddCell};
 pub use names::without_unit;
+pub(crate) use raw::every_cell;
 pub use record::{LeftOut, Reason, Skipped};
 pub use rows::RowSet;
 
