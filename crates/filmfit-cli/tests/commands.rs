@@ -190,3 +190,42 @@ fn every_commands_help_has_an_example() {
         );
     }
 }
+
+#[test]
+fn every_command_tells_of_the_rows_that_it_left_out() {
+    const NOTE: &str = "Left out on request: rows 4 and 9.";
+    let lab = Lab::new();
+    let fit = format!("fit {ANNEALING} --model linear -o m.json --report r.html");
+    lab.text(&fit);
+    assert!(lab.read("r.html").contains("No run was left out."));
+    for line in [
+        fit.as_str(),
+        &format!("study {ANNEALING} --repeats 1"),
+        &format!("suggest {ANNEALING}"),
+        "predict m.json annealing.csv",
+        "recipe m.json --goal \"max thickness\" --candidates annealing.csv",
+    ] {
+        let output = lab
+            .command(&format!("{line} --exclude 4,9"))
+            .output()
+            .unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(printed.contains(NOTE), "{line}: {printed}");
+    }
+    let report = lab.read("r.html");
+    assert!(report.contains(NOTE) && !report.contains("No run was left out."));
+    let answer = lab.json("predict m.json annealing.csv --exclude 4");
+    assert_eq!(answer["left_out"][0]["rows"], serde_json::json!([4]));
+}
+
+#[test]
+fn inspect_shows_the_cell_that_stops_a_fit_first() {
+    let lab = Lab::new();
+    lab.write(
+        "odd.csv",
+        include_bytes!("../../filmfit/tests/cases/hidden_odd.csv"),
+    );
+    let printed = lab.text("inspect odd.csv");
+    let mut odd = printed.lines().skip_while(|line| *line != "Odd cells");
+    assert!(odd.nth(2).unwrap().starts_with("C60"));
+}

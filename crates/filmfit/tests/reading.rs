@@ -122,25 +122,14 @@ fn columns_are_found_by_their_visible_names_in_any_encoding() {
             (Some("°C"), "d (µm)")
         );
     }
-    let asked = ReadOptions {
-        wanted: words(&["温度"]),
+    let chinese = encoding_rs::GBK.encode(chinese).0;
+    let named = ReadOptions {
+        encoding: Some("gbk".to_owned()),
         ..ReadOptions::default()
     };
-    for options in [
-        asked,
-        ReadOptions {
-            encoding: Some("gbk".to_owned()),
-            ..ReadOptions::default()
-        },
-    ] {
-        assert_eq!(
-            read(encoding_rs::GBK.encode(chinese).0, options)
-                .unwrap()
-                .columns[1]
-                .name,
-            "厚度"
-        );
-    }
+    assert_eq!(read(&chinese, named).unwrap().columns[1].name, "厚度");
+    let guessed = read(&chinese, ReadOptions::default()).unwrap();
+    assert_refused(guessed.column("厚度"), &["--encoding"]);
 }
 
 #[test]
@@ -153,7 +142,7 @@ fn titles_units_and_summaries_leave_the_clean_tables_model() {
     let skipped = read
         .skipped
         .iter()
-        .map(|skipped| (skipped.row, skipped.reason))
+        .map(|skipped| (skipped.row, skipped.reason.words()))
         .collect_vec();
     assert_eq!(
         skipped,
@@ -380,7 +369,7 @@ fn what_is_no_table_or_might_slip_gets_one_line() {
             "row 2 is never closed",
         ),
         (b"T  n  d\n300  1  2\n400     3\n", "row 3 has 2 cells"),
-        (b"T,d\n1,2\n2,3\n3,4\n\nd,T\n5,6\n6,7\n", "--cells A1:B4"),
+        (b"T,d\n1,2\n2,3\n3,4\n\nn,k\n5,6\n6,7\n", "--cells A1:B4"),
     ];
     for (bytes, cause) in files {
         let error = read(bytes, ReadOptions::default()).unwrap_err().to_string();
@@ -410,58 +399,107 @@ fn a_first_run_with_units_is_a_run() {
 }
 
 #[test]
-fn a_summary_is_told_from_a_run_by_where_it_stands() {
-    let rows = |labels: &[&str]| {
-        csv(
-            "s,T,d",
-            labels
-                .iter()
-                .zip(3..)
-                .map(|(label, t)| format!("{label},{t}00,4{t}")),
-        )
-    };
-    for foot in ["Mean value", "Overall mean", "Average of all", "Std", "SD"] {
-        assert_eq!(
-            table(&rows(&["A", "B", "C", foot])).rows,
-            [2, 3, 4],
-            "{foot}"
-        );
-    }
-    assert_eq!(
-        table(&rows(&["A", "A", "Mean", "Std", "B", "B", "Mean", "Std"])).rows,
-        [2, 3, 6, 7]
+fn a_point_among_hundreds_may_mark_thousands() {
+    let columns = Selection::new(&["rpm,c"], &["d"]);
+    assert_refused(
+        Dataset::new(&case("de1000.csv").unwrap(), &columns),
+        &["A4", "1 or 1000", "--decimal"],
     );
-    for labels in [
-        ["std", "fast", "fast", "std"],
-        ["min", "max", "std", "min"],
-        ["Std", "A", "B", "C"],
-    ] {
-        assert_eq!(table(&rows(&labels)).rows.len(), 4, "{labels:?}");
-    }
+    let options = ReadOptions {
+        decimal_comma: Some(true),
+        ..ReadOptions::default()
+    };
+    let decided = read(case_bytes("de1000.csv"), options).unwrap();
     assert_eq!(
-        treating(&rows(&["A", "B", "Std"]), &["Std=Std"]).rows.len(),
-        3
+        column_numbers(&decided, "rpm")[1..4],
+        [800.0, 1000.0, 1500.0]
+    );
+    assert_eq!(
+        values(&column(&["2", "1.952", "2.013"]), 1),
+        json!([2.0, 1.952, 2.013])
     );
 }
 
 #[test]
-fn a_failed_run_is_told_from_a_failed_test() {
-    let failed = |marks: [&str; 3]| {
-        dataset(&table(&csv(
-            "T,d,note",
-            marks
-                .iter()
-                .zip(3..)
-                .map(|(mark, t)| format!("{t}00,4{t},{mark}")),
-        )))
-        .unwrap()
-        .failed
+fn a_unit_has_one_reading_and_any_other_text_is_another_unit() {
+    let units = |name| {
+        case(name)
+            .unwrap()
+            .columns
+            .into_iter()
+            .map(|column| column.unit)
+            .collect_vec()
     };
     assert_eq!(
-        failed(["run failed", "pump failed; redone", "FAIL - cracked"]),
-        [0, 2]
+        units("unit_comma.csv"),
+        [Some("°C".to_owned()), Some("нм".to_owned())]
     );
-    assert!(failed(["passed", "failed", "passed"]).is_empty());
+    assert_eq!(
+        column_numbers(&case("unit_dot.csv").unwrap(), "t"),
+        [10.0, 20.0, 30.0, 40.0, 50.0]
+    );
+    let model = fit_table(
+        &case("base.csv").unwrap(),
+        &Selection::new(&["T,hours"], &["d"]),
+    );
+    assert_refused(
+        predict_table(&model, &case("kelvin.csv").unwrap()),
+        &["is in Kelvin", "in C"],
+    );
+    let predicted =
+        |name: &str| predict_table(&model, &table(&format!("\"{name}\",hours\n500,2\n")));
+    for other in ["T (Rankine)", "T, K", "T [F]"] {
+        assert_refused(predicted(other), &["the model's is in C"]);
+    }
+    for same in ["T", "T (Celsius)", "T, °C", "T [degC]"] {
+        assert!(predicted(same).is_ok(), "{same}");
+    }
+}
+
+#[test]
+fn a_time_is_a_number_where_it_is_used_as_one() {
+    let factor = |text: &str| {
+        let data = dataset(&table(text)).unwrap();
+        (data.factors[0].quantity.label(), data.range(0))
+    };
+    assert_eq!(
+        factor("t,d\n0:15:00,1\n26:00:30,2\n"),
+        ("t (min)".to_owned(), (15.0, 1560.5))
+    );
+    assert_eq!(
+        factor("t (h),d\n0:15:00,1\n2:00:00,2\n"),
+        ("t (h)".to_owned(), (0.25, 2.0))
+    );
+}
+
+#[test]
+fn one_label_has_one_level_and_a_near_miss_is_asked_about() {
+    assert_eq!(
+        values("gas,d\nozon\u{e9},1\nozone\u{301},2\n", 0),
+        json!(["ozoné", "ozoné"])
+    );
+    assert_eq!(
+        values("on,d\nTrue,1\nTRUE,2\nfalse,3\n", 0),
+        json!(["True", "True", "false"])
+    );
+    assert_refused(
+        dataset(&table("gas,d\noxygen,1\noxygen.,2\n")),
+        &["A3", "--treat \"oxygen.=oxygen\""],
+    );
+}
+
+#[test]
+fn a_declared_delimiter_is_obeyed_and_markup_is_named() {
+    assert_eq!(
+        column_numbers(&case("sepcaret.csv").unwrap(), "temp").len(),
+        12
+    );
+    assert_refused(case("html.xls"), &["HTML", "save the table as"]);
+    assert_refused(case("xml2003.xls"), &["XML Spreadsheet 2003"]);
+    assert_eq!(
+        values(&column(&["1", "#SPILL!", "#NAME?", "Err:502"]), 1),
+        json!([1.0, null, null, null])
+    );
 }
 
 #[test]

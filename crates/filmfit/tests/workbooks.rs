@@ -39,26 +39,30 @@ fn add_b<'a>(book: &'a mut Workbook, name: &str) -> &'a mut Worksheet {
     sheet
 }
 
+/// The same as ODS, perhaps with a stray cell in the last corner.
 fn ods_b(stray: bool) -> Vec<u8> {
-    let mut sheet = spreadsheet_ods::Sheet::new("runs");
-    ["atm", "T", "d"]
-        .into_iter()
-        .zip(1..)
-        .for_each(|(name, column)| sheet.set_value(1, column, name));
-    for ((atm, t, d), row) in b_rows().zip(2..) {
-        if t == 300.0 {
-            sheet.set_value(row, 1, atm);
-            sheet.set_row_span(row, 1, 6);
-        }
-        sheet.set_value(row, 2, t);
-        sheet.set_value(row, 3, d);
+    let text = |text: &str, more: &str| format!("<table-cell {more}><p>{text}</p></table-cell>");
+    let number = |value: f64| format!(r#"<table-cell value-type="float" value="{value}"/>"#);
+    let row = |cells: &[String]| format!("<table-row><table-cell/>{}</table-row>", cells.concat());
+    let mut rows = vec![row(&[]), row(&["atm", "T", "d"].map(|name| text(name, "")))];
+    for (atm, t, d) in b_rows() {
+        let first = match t {
+            300.0 => text(atm, r#"number-rows-spanned="6""#),
+            _ => "<covered-table-cell/>".to_owned(),
+        };
+        rows.push(row(&[first, number(t), number(d)]));
     }
     if stray {
-        sheet.set_value(1_048_575, 16_383, "stray");
+        rows.push(r#"<table-row number-rows-repeated="1048555"/>"#.to_owned());
+        let gap = r#"<table-cell number-columns-repeated="16382"/>"#.to_owned();
+        rows.push(row(&[gap, text("stray", "")]));
     }
-    let mut book = spreadsheet_ods::WorkBook::new_empty();
-    book.push_sheet(sheet);
-    spreadsheet_ods::write_ods_buf(&mut book, Vec::new()).unwrap()
+    let content = format!(r#"<table name="runs">{}</table>"#, rows.concat());
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    archive.start_file("content.xml", options).unwrap();
+    std::io::Write::write_all(&mut archive, content.as_bytes()).unwrap();
+    archive.finish().unwrap().into_inner()
 }
 
 #[test]
@@ -148,7 +152,7 @@ fn the_only_sheet_with_the_columns_is_used_and_several_are_listed() {
 }
 
 #[test]
-fn numbers_are_read_as_stored_and_dates_as_dates() {
+fn numbers_are_read_as_shown_and_dates_as_dates() {
     let mut book = Workbook::new();
     let sheet = book
         .add_worksheet()
@@ -172,7 +176,10 @@ fn numbers_are_read_as_stored_and_dates_as_dates() {
         .columns;
     assert_eq!(
         columns[0],
-        ("yield".to_owned(), Values::Numbers(vec![0.07, 0.125, 0.29]))
+        (
+            "yield (%)".to_owned(),
+            Values::Numbers(vec![7.0, 12.5, 29.0])
+        )
     );
     let expected = [
         Values::Numbers(vec![1.5, 2.5, 3.0]),
@@ -185,6 +192,146 @@ fn numbers_are_read_as_stored_and_dates_as_dates() {
             .map(|(_, values)| values.clone())
             .collect_vec(),
         expected
+    );
+}
+
+/// One synthetic workbook, written by XlsxWriter, and converted to XLS and ODS by LibreOffice. The
+/// XLSB has only its sheet `Runs`. The long notes of its first sheet fill several records of an XLS.
+fn shown(format: &str, sheet: &str, include: &str) -> Result<Table> {
+    let options = ReadOptions {
+        sheet: Some(sheet.to_owned()),
+        include: include.parse()?,
+        ..ReadOptions::default()
+    };
+    let folder = env!("CARGO_MANIFEST_DIR");
+    Table::open(format!("{folder}/tests/files/shown.{format}"), &options)
+}
+
+#[test]
+fn every_format_is_read_as_the_sheet_shows_it() {
+    for format in ["xlsx", "xlsb", "xls", "ods"] {
+        let read = shown(format, "Runs", "").unwrap();
+        assert_eq!(read.rows, [2, 3, 4, 5, 7], "{format}");
+        assert_eq!(
+            read.skipped_notes()[0],
+            "Left out as hidden in the sheet: row 6."
+        );
+        let expected = [
+            ("O2 (%)", [7.0, 12.5, 29.0, 50.7, 75.0]),
+            ("load", [10.0, 20.0, 30.0, 40.0, 60.0]),
+            ("time (min)", [15.0, 30.0, 45.0, 60.0, 1500.0]),
+            ("p", [0.01, 0.1, 1.0, 10.0, 1000.0]),
+        ];
+        let expected =
+            expected.map(|(name, values)| (name.to_owned(), Values::Numbers(values.into())));
+        assert_eq!(read.to_frame().columns[1..5], expected, "{format}");
+        assert_eq!(shown(format, "Runs", "6").unwrap().rows.len(), 6);
+    }
+}
+
+#[test]
+fn rows_behind_a_filter_are_asked_about() {
+    for format in ["xlsx", "xls", "ods"] {
+        assert_refused(
+            shown(format, "Filtered", ""),
+            &["rows 3, 5 and 7", "filter"],
+        );
+        assert_eq!(shown(format, "Filtered", "3,5,7").unwrap().rows.len(), 6);
+    }
+}
+
+#[test]
+fn percentages_are_read_as_shown_and_a_bare_share_among_them_is_asked_about() {
+    let thickness = column_numbers(&case("base.csv").unwrap(), "d");
+    assert_eq!(
+        column_numbers(&case("pct.xlsx").unwrap(), "Haze"),
+        thickness
+    );
+    assert_eq!(
+        column_numbers(&case("pctmix.xlsx").unwrap(), "Yield"),
+        thickness
+    );
+    let yields = |text: &str| Dataset::new(&table(text), &Selection::new(&["T"], &["y"]));
+    assert_refused(
+        yields("T,y (%)\n1,51.5%\n2,0.42\n"),
+        &["B3", "0.42 % or 42 %"],
+    );
+    assert_eq!(
+        yields("T,y\n1,51.5%\n2,42\n").unwrap().responses[0].values,
+        [51.5, 42.0]
+    );
+}
+
+#[test]
+fn a_model_that_learned_shares_of_one_predicts_percentages_as_it_did() {
+    let old = include_bytes!("files/format-1/percentages.json");
+    let old = filmfit::Model::from_json("percentages.json", old).unwrap();
+    let workbook = case("pct.xlsx").unwrap();
+    let new = fit_table(&workbook, &Selection::new(&["T,O2"], &["Haze"]));
+    let [old, new] = [old, new].map(|model| predict_table(&model, &workbook).unwrap());
+    assert_eq!(old.recipes.get(0), [300.0, 0.1]);
+    assert_eq!(new.recipes.get(0), [300.0, 10.0]);
+    assert_eq!(old.responses[0].measured.as_ref().unwrap()[0], 0.511);
+    let scaled = old.responses[0].value.iter().map(|share| 100.0 * share);
+    assert_close(&scaled.collect_vec(), &new.responses[0].value, 1e-9);
+}
+
+#[test]
+fn formulas_without_results_and_merged_measurements_are_named() {
+    let dataset =
+        |name, response| Dataset::new(&case(name)?, &Selection::new(&["T,hours"], &[response]));
+    for name in ["uncalc.xlsx", "uncalc0.xlsx"] {
+        assert_refused(
+            dataset(name, "d"),
+            &["D10, D11, D12 and D13", "open the workbook"],
+        );
+        assert!(dataset(name, "raw").is_ok());
+    }
+    assert_refused(dataset("merged.xlsx", "d"), &["C2", "merged with C3"]);
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().write_row(0, 0, ["T", "d"]).unwrap();
+    sheet
+        .write_column(1, 0, [300, 300, 400])
+        .unwrap()
+        .write(3, 1, 47)
+        .unwrap();
+    sheet.merge_range(1, 1, 2, 1, "49", &Format::new()).unwrap();
+    let replicates = read(&book.save_to_buffer().unwrap(), &[]).unwrap();
+    let data = Dataset::new(&replicates, &Selection::new(&["T"], &["d"])).unwrap();
+    assert_eq!(
+        serde_json::json!(data.responses[0].values),
+        serde_json::json!([49.0, null, 47.0])
+    );
+}
+
+#[test]
+fn hidden_rows_raised_text_and_drawings_are_read_as_shown() {
+    assert_eq!(
+        case("hidden.xlsx").unwrap().to_frame(),
+        case("base.csv").unwrap().to_frame()
+    );
+    let [xlsx, ods] = ["superscript.xlsx", "superscript.ods"].map(|name| case(name).unwrap());
+    assert_eq!(xlsx.to_frame(), ods.to_frame());
+    assert_eq!(column_numbers(&xlsx, "n (cm-3)")[0], 1e19);
+    assert_eq!(column_numbers(&xlsx, "p")[0], 100.0);
+    assert_refused(
+        Dataset::new(&xlsx, &Selection::new(&["temp"], &["d"])),
+        &["F4", "42¹"],
+    );
+    assert_eq!(
+        case("hiddenfirst.ods").unwrap().source.sheet.unwrap(),
+        "Runs"
+    );
+    let with_boxes = case("textbox.ods").unwrap();
+    assert_eq!(with_boxes.columns[1].name, "temp");
+    assert_eq!(with_boxes.columns[0].text(1), "N2");
+    assert_eq!(
+        column_numbers(&case("negdur.ods").unwrap(), "drift")[0],
+        -30.0
+    );
+    assert_eq!(
+        column_numbers(&case("duration.xlsx").unwrap(), "anneal time")[0],
+        15.0
     );
 }
 
@@ -260,6 +407,16 @@ fn real_files_are_read_as_their_answers_say() {
                 .next()
                 .unwrap()
                 .parse::<f64>();
+            // The answers give a percentage as the workbook stores it.
+            let shown = column["values"][0]
+                .as_f64()
+                .filter(|_| column["unit"] == "%");
+            if shown
+                .zip(number.clone().ok())
+                .is_some_and(|(shown, stored)| (shown / stored - 100.0).abs() < 1e-10)
+            {
+                continue;
+            }
             assert_eq!(
                 column["values"][0],
                 number.map_or(expected.clone(), Value::from),

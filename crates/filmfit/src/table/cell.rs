@@ -21,7 +21,7 @@ const NO_VALUE: [&str; 14] = [
     "nan",
 ];
 /// The same among numbers. Among labels they are labels.
-const NO_NUMBER: [&str; 7] = ["na", "none", "null", ".", "tbd", "pending", "\\n"];
+const NO_NUMBER: [&str; 8] = ["na", "none", "null", ".", "*", "tbd", "pending", "\\n"];
 /// The errors of spreadsheets that do not end in `!` or `?`, as `#DIV/0!` does.
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#NV", "#N/D", "#N/B", "#GETTING_DATA", "#BUSY"];
 /// Something was measured, but the cell does not say how much.

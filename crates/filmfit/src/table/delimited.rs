@@ -16,6 +16,8 @@ use std::io::Cursor;
 /// A short header is valid in many encodings. On every computer, the detector expects a Western one.
 const EXPECTED_COUNTRY: &[u8] = b"de";
 
+const SEPARATORS: &str = ";\t|";
+
 /// How some files start that are named like a table and are none, and what they are.
 const OTHER_FORMATS: [(&str, &str); 7] = [
     ("%pdf", "a PDF"),
@@ -91,29 +93,40 @@ fn declared_delimiter(text: &str) -> (Option<char>, &str) {
     }
 }
 
-/// The sniffer sees a few lines that are likely to be runs, since titles and remarks mislead it.
+/// The sniffer sees one typical run, since titles, remarks and lines of other lengths mislead it.
 /// Commas and spaces stand inside numbers and names too, so they separate only where nothing else does.
 fn sniff(text: &str) -> char {
-    let has_content = |line: &&str| line.contains(|c: char| c.is_alphanumeric() || c == '+');
-    let share_of_letters =
-        |line: &&str| 1000 * line.matches(char::is_alphabetic).count() / line.len();
-    let lines = text.split(['\r', '\n']).filter(has_content).take(300);
-    let lines = lines.collect_vec();
-    let likeliest = lines[lines.len() / 3..]
-        .iter()
-        .copied()
-        .sorted_by_key(share_of_letters);
-    let sample = likeliest.take((lines.len() / 3).clamp(1, 8)).join("\n");
+    let line = typical_line(text);
     let found = Sniffer::new()
-        .candidates(b";\t|")
+        .candidates(SEPARATORS.as_bytes())
         .quote(Quote::None)
         .require_steady(true)
-        .sniff_reader(Cursor::new(&sample));
+        .sniff_reader(Cursor::new(&line));
     match found {
         Ok(found) => found.dialect.delimiter.into(),
-        Err(_) if sample.contains(' ') && !sample.contains(',') => ' ',
+        Err(_) if line.contains(' ') && !line.contains(',') => ' ',
         Err(_) => ',',
     }
+}
+
+/// Of the lines with the least share of letters, one with few separators, since a label may hold
+/// more. What it quotes is left out.
+fn typical_line(text: &str) -> String {
+    let is_usable = |line: &&str| {
+        line.contains(|c: char| c.is_alphanumeric() || c == '+')
+            && line.matches('"').count().is_multiple_of(2)
+    };
+    let share_of_letters =
+        |line: &&str| 1000 * line.matches(char::is_alphabetic).count() / line.len();
+    let lines = text.split(['\r', '\n']).filter(is_usable).take(300);
+    let lines = lines.sorted_by_key(share_of_letters).collect_vec();
+    let likely_runs = lines[..(2 * lines.len() + 1) / 3].iter();
+    let unquoted = likely_runs.map(|line| line.split('"').step_by(2).join("_"));
+    let separators = |line: &String| line.matches(|c| SEPARATORS.contains(c)).count();
+    let mut sorted = unquoted.sorted_by_key(separators);
+    sorted
+        .nth(sorted.len().saturating_sub(1) / 4)
+        .unwrap_or_default()
 }
 
 fn split(text: &str, delimiter: char) -> Result<Grid> {
@@ -170,7 +183,7 @@ fn check_quotes(record: &str, row: u32, delimiter: char) -> Result<()> {
     let first = lines.next().unwrap_or_default();
     let is_like_first = |line: Vec<bool>| {
         let shared = line.iter().zip(&first).filter(|(a, b)| **a && **b).count();
-        let is_as_long = line.len() == first.len() && line.len() > 1;
+        let is_as_long = line.len() >= first.len() && line.len() > 1;
         shared >= 2 || (is_as_long && (shared == 1 || line == first))
     };
     require!(

@@ -128,3 +128,11 @@ pub(crate) fn split_lists<'a>(names: &[&str], lists: &'a [String]) -> Vec<&'a st
     }
     wanted
 }
+
+/// How many of the names in the `wanted` lists are among `names`.
+pub(super) fn count_wanted(names: &[&str], wanted: &[String]) -> usize {
+    let wanted = split_lists(names, wanted).into_iter();
+    wanted
+        .filter(|name| !matches(names, name).is_empty())
+        .count()
+}

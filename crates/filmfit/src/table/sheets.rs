@@ -93,8 +93,5 @@ fn wanted_columns(sheet: &Sheet, table: &Result<Table>, wanted: &[String]) -> us
             .collect(),
         _ => Vec::new(),
     };
-    names::split_lists(&known, wanted)
-        .into_iter()
-        .filter(|name| !names::matches(&known, name).is_empty())
-        .count()
+    names::count_wanted(&known, wanted)
 }

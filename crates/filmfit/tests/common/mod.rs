@@ -13,6 +13,42 @@ pub fn table(text: &str) -> Table {
     Table::from_bytes("runs.csv", text.as_bytes(), &ReadOptions::default()).unwrap()
 }
 
+/// A synthetic file of `tests/cases`.
+pub fn case_bytes(name: &str) -> Vec<u8> {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    std::fs::read(folder.join(name)).unwrap()
+}
+
+pub fn case(name: &str) -> Result<Table> {
+    Table::from_bytes(name, &case_bytes(name), &ReadOptions::default())
+}
+
+/// A column's numbers, with NaN for a cell that has none.
+pub fn column_numbers(table: &Table, name: &str) -> Vec<f64> {
+    let inspection = serde_json::json!(table.inspect(&[]).unwrap());
+    let name = &table.column(name).unwrap().name;
+    let mut columns = inspection["columns"].as_array().unwrap().iter();
+    let column = columns.find(|column| column["name"] == *name).unwrap();
+    let values = column["values"].as_array().unwrap().iter();
+    values
+        .map(|value| value.as_f64().unwrap_or(f64::NAN))
+        .collect()
+}
+
+/// A straight line, without validation.
+pub fn fit_table(table: &Table, selection: &Selection) -> Model {
+    let settings = FitSettings {
+        model: Kind::Linear,
+        validate: false,
+        ..FitSettings::default()
+    };
+    fit(table, selection, &settings, &Silent).unwrap()
+}
+
+pub fn predict_table(model: &Model, table: &Table) -> Result<Predictions> {
+    model.predict(Points::Table(table), 0.9, &Silent)
+}
+
 /// Table B's rows: `d` falls by 2 for each 100 of `T`, in three atmospheres.
 pub fn b_rows() -> impl Iterator<Item = (&'static str, f64, f64)> {
     let atmospheres = [("O2", 0), ("N2", 2), ("vac", 5)].into_iter();

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::error::input;
 use crate::table::Reason;
 use crate::table::address::Area;
-use crate::table::cell::is_word;
+use crate::table::cell::{Meaning, meaning};
 use crate::table::grid::Row;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -117,7 +117,7 @@ impl Block {
         for line in lines {
             self.numbers.add(&tally::numbers(line.row, body));
             for (column, cell) in line.row.cells() {
-                if is_word(cell) {
+                if matches!(meaning(cell), Meaning::Text | Meaning::Plus) {
                     *self.words.entry(column).or_default() += 1;
                 }
             }
@@ -130,12 +130,15 @@ impl Block {
         (rows >= 2 && has_other_kinds) || (rows >= 3 && self.has_other_sizes(earlier))
     }
 
-    /// Whether a column is all words here, and all numbers there.
+    /// Whether a column holds labels here, and numbers there.
     fn has_words_for(&self, other: &Self) -> bool {
         self.words.iter().any(|(column, &words)| {
             let numbers = other.numbers.columns.get(column);
-            let numbers = numbers.map_or(0, |tally| tally.count as usize);
-            words == self.numbers.rows && numbers == other.numbers.rows
+            let is_numbers =
+                numbers.is_some_and(|tally| tally.count as usize == other.numbers.rows);
+            let is_labels =
+                4 * words >= self.numbers.rows && !self.numbers.columns.contains_key(column);
+            is_numbers && is_labels
         })
     }
 

@@ -6,7 +6,7 @@ use crate::table::cell::{Meaning, is_word, meaning};
 use crate::table::decimals::Marks;
 use crate::table::grid::{Cell, Row, Stored};
 use itertools::Itertools;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 /// The rows from which it is learned.
 pub(super) const SAMPLE: usize = 400;
@@ -16,6 +16,7 @@ pub(super) struct Body<'a> {
     columns: BTreeMap<usize, Contents<'a>>,
     /// How many of them hold numbers.
     pub numeric_width: usize,
+    rows: usize,
     decimal_comma: bool,
 }
 
@@ -24,10 +25,10 @@ struct Contents<'a> {
     filled: usize,
     numbers: usize,
     words: usize,
-    /// The texts that are no numbers.
-    labels: HashSet<&'a str>,
-    /// The most words of a label in a row that has all its numbers.
-    longest_label: usize,
+    /// The texts that are no numbers, and how often each occurs.
+    labels: HashMap<&'a str, usize>,
+    /// The number of words that three quarters of its cells do not pass.
+    usual_words: usize,
 }
 
 impl Contents<'_> {
@@ -67,31 +68,23 @@ impl<'a> Body<'a> {
                 // The label of a summary says nothing of the column in which it stands.
                 let is_summary = Word::of(cell.text).is_some_and(|word| !word.is_often_a_level());
                 contents.words += usize::from(meaning == Meaning::Text && !is_summary);
-                contents.labels.insert(cell.text);
+                *contents.labels.entry(cell.text).or_default() += 1;
             }
         }
         columns.retain(|_, contents| 4 * contents.filled >= data.len());
-        let mut body = Self {
+        for (&column, contents) in &mut columns {
+            let texts = data.iter().map(|row| row.get(column).text);
+            let words = texts.map(count_words).sorted().collect_vec();
+            contents.usual_words = words[3 * (words.len() - 1) / 4].max(1);
+        }
+        Self {
             numeric_width: columns
                 .values()
                 .filter(|column| column.is_numeric())
                 .count(),
+            rows: data.len(),
             decimal_comma: marks.is_comma().unwrap_or(false),
             columns,
-        };
-        body.measure_labels(&data);
-        body
-    }
-
-    fn measure_labels(&mut self, data: &[Row]) {
-        for &row in data {
-            if self.profile(row).numbers < self.numeric_width {
-                continue;
-            }
-            for (&column, contents) in &mut self.columns {
-                let words = row.get(column).text.split(' ').count();
-                contents.longest_label = contents.longest_label.max(words);
-            }
         }
     }
 
@@ -107,25 +100,40 @@ impl<'a> Body<'a> {
         self.columns.get(&column).is_some_and(Contents::is_numeric)
     }
 
-    /// Whether rows of data have this label in a column of labels.
-    pub fn has_label(&self, column: usize, text: &str) -> bool {
-        let contents = self.columns.get(&column);
-        contents.is_some_and(|contents| !contents.is_numeric() && contents.labels.contains(text))
-    }
-
-    pub fn knows_a_label(&self, row: Row) -> bool {
-        row.cells()
-            .any(|(column, cell)| self.has_label(column, cell.text))
-    }
-
-    /// Whether the row starts with a sentence where the runs have a short label.
-    pub fn starts_with_prose(&self, row: Row) -> bool {
-        let (column, cell) = row.first();
-        let longest = self
+    /// How many rows of data have this label in a column of labels.
+    pub fn count_label(&self, column: usize, text: &str) -> usize {
+        let contents = self
             .columns
             .get(&column)
-            .map(|contents| contents.longest_label);
-        longest.is_some_and(|longest| longest > 0 && cell.text.split(' ').count() > longest + 1)
+            .filter(|contents| !contents.is_numeric());
+        let count = contents.and_then(|contents| contents.labels.get(text));
+        count.copied().unwrap_or(0)
+    }
+
+    /// Whether a row without numbers has a label that a row of data has.
+    pub fn knows_a_label(&self, row: Row) -> bool {
+        row.cells()
+            .any(|(column, cell)| self.count_label(column, cell.text) > 0)
+    }
+
+    /// Whether a row of data has a label that another has too.
+    pub fn has_a_shared_label(&self, row: Row) -> bool {
+        row.cells()
+            .any(|(column, cell)| self.count_label(column, cell.text) > 1)
+    }
+
+    /// Whether the row is blank where most have a label.
+    pub fn lacks_a_label(&self, row: Row) -> bool {
+        self.columns.iter().any(|(&column, contents)| {
+            !contents.is_numeric() && 3 * contents.filled >= 2 * self.rows && !row.has(column)
+        })
+    }
+
+    /// How many more words a cell has than is usual in its column.
+    pub fn excess_words(&self, column: usize, cell: Cell) -> usize {
+        let words = count_words(cell.text);
+        let contents = self.columns.get(&column);
+        contents.map_or(0, |contents| words.saturating_sub(contents.usual_words))
     }
 
     /// A cell's value, if it has one.
@@ -167,4 +175,11 @@ pub(super) fn names_the_numbers(names: Row, row: Row) -> bool {
         .map(|(column, _)| is_word(names.get(column)))
         .collect_vec();
     2 * is_named.iter().filter(|&&is_named| is_named).count() > is_named.len()
+}
+
+/// Formulas and amounts, as in `N2, 5 % H2`, are no words.
+fn count_words(text: &str) -> usize {
+    let is_word =
+        |part: &&str| part.contains(char::is_lowercase) && !part.contains(char::is_numeric);
+    text.split(' ').filter(is_word).count()
 }

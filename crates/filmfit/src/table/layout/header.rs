@@ -4,9 +4,9 @@ use super::body::{Body, SAMPLE, names_the_numbers};
 use super::plain::is_annotation;
 use super::vocabulary::Word;
 use super::{Instructions, holds_number};
-use crate::table::cell::{Meaning, meaning};
+use crate::table::cell::{Meaning, is_word, meaning};
 use crate::table::grid::Row;
-use crate::table::names::{unit_in, with_unit, without_unit};
+use crate::table::names::{count_wanted, unit_in, with_unit, without_unit};
 use crate::table::units::{is_bare_unit, is_unit, unbracketed};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ impl<'a> Header<'a> {
             |&row: &Row| !user.leaves_out(row) && !(user.includes(row) && !holds_number(row));
         let shown = rows.iter().copied().filter(is_open);
         let rows = shown.take(SAMPLE).collect_vec();
-        let data = first_data(&rows);
+        let data = first_data(&rows, user.wanted);
         let end = data.as_ref().map_or(rows.len(), |data| data.start);
         let body = Body::new(rows[data.unwrap_or(0..rows.len())].iter().copied());
         let first_named = (user.has_area && !rows.is_empty()).then_some(0);
@@ -69,20 +69,36 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The rows of the first table's data: from the first two rows of several numbers that a row
-/// above them names, up to the next row of words.
-fn first_data(rows: &[Row]) -> Option<Range<usize>> {
-    let is_data = |row: Row| {
+/// The rows of the first table's data: from the first rows of numbers that a row above them names,
+/// up to the next row of words.
+fn first_data(rows: &[Row], wanted: &[String]) -> Option<Range<usize>> {
+    let count_numbers = |row: Row| {
         let numbers = row.cells().filter(|(_, cell)| meaning(*cell).is_numeric());
-        numbers.count() >= 2 && !is_annotation(row)
+        if is_annotation(row) {
+            0
+        } else {
+            numbers.count()
+        }
+    };
+    let is_wanted = |names: Row| {
+        let names = names.cells().map(|(_, cell)| cell.text).collect_vec();
+        wanted.is_empty() || count_wanted(&names, wanted) > 0
+    };
+    let starts_table = |at: usize| {
+        // Labels with one number each may be an instrument's preamble, so they need more to count.
+        let has_several = count_numbers(rows[at]) >= 2;
+        let Some(data) = rows.get(at..at + if has_several { 2 } else { 3 }) else {
+            return false;
+        };
+        let names_data = |&names: &Row| {
+            data.iter().all(|&row| names_the_numbers(names, row))
+                && (has_several || is_wanted(names))
+        };
+        data.iter().all(|&row| count_numbers(row) > 0)
+            && rows[..at].iter().rev().take(8).any(names_data)
     };
     let is_wordy = |row: &Row| !holds_number(*row) && row.cells().len() >= 2;
-    let is_named = |at: usize| {
-        let mut nearest = rows[..at].iter().rev().take(8);
-        nearest.any(|&names| (at..at + 2).all(|at| names_the_numbers(names, rows[at])))
-    };
-    let start = (1..rows.len().saturating_sub(1))
-        .find(|&at| is_data(rows[at]) && is_data(rows[at + 1]) && is_named(at))?;
+    let start = (1..rows.len()).find(|&at| starts_table(at))?;
     let length = rows[start..].iter().position(is_wordy);
     Some(start..length.map_or(rows.len(), |length| start + length))
 }
@@ -111,7 +127,11 @@ fn wordiest(rows: &[Row], body: &Body) -> Option<usize> {
             let above = rows[earlier];
             let is_apart = (row.number - above.number) as usize > at - earlier;
             let is_title = (is_apart && body.numeric_width > 0) || is_preamble(above, row);
-            let is_its_own = !row.cells().eq(above.cells()) && !is_units_row(row, above, body);
+            let is_units = is_units_row(row, above, body) && !is_annotation(above);
+            let is_its_own = !row.cells().eq(above.cells())
+                && !is_units
+                && !is_annotation(row)
+                && !holds_number(row);
             score(at) > score(earlier) || (score(at) == score(earlier) && is_title && is_its_own)
         };
         if best.is_none_or(beats) {
@@ -121,7 +141,7 @@ fn wordiest(rows: &[Row], body: &Body) -> Option<usize> {
     // Names such as 1470533 leave the units under them with more words than the header has.
     let is_over_units = |above: &usize| {
         let names = body.profile(rows[*above]);
-        let is_mixed = names.words > 0 && names.numbers > 0 && names.filled >= 2;
+        let is_mixed = names.words > 0 && names.numbers > 0 && !is_annotation(rows[*above]);
         let units = rows[above + 1];
         is_mixed && units.adjoins(rows[*above]) && is_units_row(units, rows[*above], body)
     };
@@ -132,7 +152,10 @@ fn wordiest(rows: &[Row], body: &Body) -> Option<usize> {
 fn is_preamble(above: Row, row: Row) -> bool {
     let is_unique = |row: Row| row.cells().map(|(_, cell)| cell.text).all_unique();
     let is_key = |text: &str| text.ends_with(':') || text.starts_with("# ");
-    above.cells().any(|(_, cell)| is_key(cell.text))
+    // A title with a comma in it is as wide as a table of two columns.
+    above.cells().len() <= 2
+        || above.cells().len() < row.cells().len()
+        || above.cells().any(|(_, cell)| is_key(cell.text))
         || (!is_unique(above) && is_unique(row))
         || (is_made_up(above) && !holds_number(row))
 }
@@ -152,29 +175,36 @@ fn is_made_up(row: Row) -> bool {
 
 /// Whether the row gives the units of the columns that `names` names.
 pub(super) fn is_units_row(row: Row, names: Row, body: &Body) -> bool {
-    // A lone letter may be a unit or a name, so it counts only if nothing speaks against it.
-    let mut letters = 0;
+    // `T` and `hours` may be units or names, so they count only if nothing speaks against them.
+    let mut either = 0;
     let mut units = 0;
     let mut others = 0;
+    let mut has_label = false;
     for (column, cell) in row.cells() {
         let text = cell.text;
-        if !body.is_numeric(column) || names.get(column).text == text || text == "1" {
+        if names.get(column).text == text || text == "1" {
+            continue;
+        } else if !body.is_numeric(column) {
+            has_label |= is_word(cell) && !text.to_lowercase().starts_with("unit");
             continue;
         }
-        let is_letter = text.len() == 1 && text.as_bytes()[0].is_ascii_alphabetic();
+        let may_be_name =
+            text.bytes().all(|b| b.is_ascii_alphabetic()) && !(2..5).contains(&text.len());
         match meaning(cell) {
             Meaning::Number { .. } => return false,
             _ if unbracketed(text).is_some() => units += 1,
-            _ if is_unit(text) && is_letter => letters += 1,
+            _ if is_unit(text) && may_be_name => either += 1,
             _ if is_unit(text) && !text.contains(" (") => units += 1,
+            // A name that has its own unit.
+            _ if unit_in(text).is_some() => others += 2,
             Meaning::Text => others += 1,
             _ => {}
         }
     }
     if units > 0 {
-        units + letters >= others
+        units + either >= others
     } else {
-        letters > 0 && others == 0
+        either > 0 && others == 0 && !has_label
     }
 }
 

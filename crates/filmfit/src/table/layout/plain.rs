@@ -42,7 +42,7 @@ fn at_sight(row: Row, header: &Header, body: &Body) -> Fate {
         Fate::LeftOut(Reason::Rule)
     } else if profile.numbers == 0 && !holds_number(row) {
         without_numbers(row, body)
-    } else if profile.numbers < body.numeric_width && is_prose(row, body) {
+    } else if is_prose(row, body) && !(body.resembles(row) && profile.filled > 2) {
         Fate::InDoubt(Doubt::Remark)
     } else {
         Fate::Run
@@ -73,9 +73,11 @@ fn is_rule(row: Row, body: &Body) -> bool {
     })
 }
 
+/// Whether the row starts with a sentence where the runs have a short label.
 fn is_prose(row: Row, body: &Body) -> bool {
-    let text = row.first().1.text;
-    (text.ends_with(':') || body.starts_with_prose(row)) && Word::of(text).is_none()
+    let (column, cell) = row.first();
+    let is_key = cell.text.ends_with(':') && !body.resembles(row);
+    (is_key || body.excess_words(column, cell) > 2) && Word::of(cell.text).is_none()
 }
 
 /// A run that is not measured yet has labels and no number; so has a remark.
@@ -87,10 +89,13 @@ fn without_numbers(row: Row, body: &Body) -> Fate {
         || text.ends_with(':')
         || (is_alone && (body.width() > 2 || (body.width() == 2 && is_sentence)));
     let is_known = body.numeric_width > 0 && body.knows_a_label(row);
+    let is_long = |(column, cell)| body.excess_words(column, cell) > 0;
     if is_alone && is_unsplit(text) {
         Fate::InDoubt(Doubt::Unsplit)
     } else if is_remark && !is_known {
         Fate::LeftOut(Reason::Remark)
+    } else if !is_alone && !is_known && row.cells().any(is_long) {
+        Fate::InDoubt(Doubt::Remark)
     } else {
         Fate::Run
     }

@@ -10,7 +10,7 @@ use crate::table::RowSet;
 use crate::table::address::letters;
 use crate::table::cell::is_word;
 use crate::table::grid::Row;
-use crate::table::names::{matches, split_lists, unit_in};
+use crate::table::names::{count_wanted, unit_in};
 use crate::table::units::is_bare_unit;
 use itertools::Itertools;
 
@@ -35,7 +35,7 @@ impl Doubt {
             Self::Filtered => "hidden by the sheet's filter, which may be meant or forgotten",
             Self::AboveHeader => "above the header, with numbers like those of the runs",
             Self::Comment => "marked with # like a comment, with numbers like those of the runs",
-            Self::Remark => "worded like a remark, with a number like that of a run",
+            Self::Remark => "worded like a remark, but laid out like a run",
             Self::Unsplit => "several numbers in one cell, which may be a run to mend",
             Self::Summary => "like a summary or a row of limits, but also like a run",
             Self::OtherTable => {
@@ -95,12 +95,7 @@ pub(super) fn check_orientation(
         .range(column + 1..)
         .map(|(_, name)| name.as_str());
     let across = across.collect_vec();
-    let wanted_in = |names: &[&str]| {
-        let wanted = split_lists(names, user.wanted).into_iter();
-        wanted
-            .filter(|name| !matches(names, name).is_empty())
-            .count()
-    };
+    let wanted_in = |names: &[&str]| count_wanted(names, user.wanted);
     let has_unit = |name: &&&str| unit_in(name).is_some_and(is_bare_unit);
     let has_units_down = 2 * down.iter().filter(has_unit).count() >= down.len().max(3)
         && !across.iter().any(|name| has_unit(&name));

@@ -125,7 +125,7 @@ impl<'a> Columns<'a> {
                 let span = (tally.high - tally.low).max(0.05 * tally.high.abs());
                 (outside / span.max(f64::MIN_POSITIVE)).min(WORST_MISFIT)
             }
-            (None, None) if self.body.has_label(column, cell.text) => 0.0,
+            (None, None) if self.body.count_label(column, cell.text) > 0 => 0.0,
             (None, None) => 2.0 * TELLING_GAIN,
             // `failed` and `n/a` belong among numbers.
             (None, Some(_)) if !is_word(cell) => 0.0,

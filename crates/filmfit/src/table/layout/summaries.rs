@@ -19,7 +19,7 @@ use std::collections::HashSet;
 /// these, and is in doubt under the second. A mean of three digits under a balanced design has about 0.01.
 const FIRM_CHANCE: f64 = 1e-4;
 const DOUBTFUL_CHANCE: f64 = 0.01;
-/// How much likelier a summary is after a blank row than without one, and at the end of a block than inside it.
+/// The weight of each hint from a row's place, such as a blank row above it or a missing label.
 const PLACE_ODDS: f64 = 100.0;
 
 /// A cell with one of the words of the vocabulary.
@@ -29,6 +29,8 @@ struct Label<'a> {
     word: Word,
     column: usize,
     starts_row: bool,
+    /// Whether another row has it too.
+    recurs: bool,
 }
 
 pub(super) fn mark(lines: &mut [Line], header: &Header, body: &Body, user: &Instructions) {
@@ -64,6 +66,7 @@ fn labels<'a>(lines: &[Line<'a>], user: &Instructions) -> Vec<Option<Label<'a>>>
                 word: Word::of(cell.text)?,
                 column,
                 starts_row: at == 0,
+                recurs: false,
             })
         });
         let is_literal = |label: &Label| user.literal_labels.iter().any(|text| text == label.text);
@@ -76,6 +79,9 @@ fn labels<'a>(lines: &[Line<'a>], user: &Instructions) -> Vec<Option<Label<'a>>>
     let counts = labels.iter().flatten().counts_by(|label| label.text);
     for label in &mut labels {
         label.take_if(|label| 2 * counts[label.text] > lines.len());
+        if let Some(label) = label {
+            label.recurs = counts[label.text] > 1;
+        }
     }
     labels
 }
@@ -94,6 +100,10 @@ fn is_summary(fate: Fate) -> bool {
         fate,
         Fate::LeftOut(Reason::Summary | Reason::Settings) | Fate::InDoubt(Doubt::Summary)
     )
+}
+
+fn follows_summary(lines: &[Line], at: usize) -> bool {
+    at > 0 && is_summary(lines[at - 1].fate)
 }
 
 /// The sets of runs that a summary may cover.
@@ -179,7 +189,7 @@ impl Scan<'_> {
         let left_out = Fate::LeftOut(word.reason());
         let in_doubt = Fate::InDoubt(Doubt::Summary);
         let is_level = self.level_columns.contains(&label.column);
-        let follows_summary = at > 0 && is_summary(lines[at - 1].fate);
+        let follows_summary = follows_summary(lines, at);
 
         if word.weight == Weight::Decisive {
             let is_firm = label.starts_row || follows_summary || self.is_true(word, numbers);
@@ -188,8 +198,11 @@ impl Scan<'_> {
         if self.is_true(word, numbers) && !(is_level && word.weight == Weight::Slight) {
             return if is_level { in_doubt } else { left_out };
         }
+        if word.weight == Weight::Slight && label.recurs && self.body.is_numeric(label.column) {
+            return in_doubt;
+        }
         if follows_summary && !is_level && !word.is_in_phrase {
-            return self.after_summary(label, at, left_out);
+            return self.after_summary(label, lines, at);
         }
         if !label.starts_row {
             return Fate::Run;
@@ -220,9 +233,9 @@ impl Scan<'_> {
     }
 
     /// Summaries come together, but the next group of runs may start with one named `Std`.
-    fn after_summary(&self, label: Label, at: usize, left_out: Fate) -> Fate {
-        if self.is_below_runs(at) || self.body.is_numeric(label.column) {
-            left_out
+    fn after_summary(&self, label: Label, lines: &[Line], at: usize) -> Fate {
+        if self.is_below_runs(at) || self.is_out_of_place(label, lines) {
+            Fate::LeftOut(label.word.reason())
         } else if label.word.weight == Weight::Slight && label.word.topic == Topic::Setting {
             Fate::Run
         } else {
@@ -266,43 +279,54 @@ impl Scan<'_> {
 
     /// By the chance that a run has these numbers, and stands in this place.
     fn by_numbers(&self, lines: &[Line], at: usize, numbers: &[Number]) -> Fate {
-        let coincidence = |statistics, numbers| self.scopes.coincidence(statistics, numbers, 3);
-        let follows_summary = at > 0 && is_summary(lines[at - 1].fate);
-        let candidates: &[&[Statistic]] = match follows_summary {
-            true => &[&MEAN, &SCATTER, &OTHERS],
-            false => &[&MEAN, &SUM, &SCATTER[..1]],
+        let candidates: &[&[Statistic]] = if follows_summary(lines, at) {
+            &[&MEAN, &SCATTER, &OTHERS]
+        } else {
+            &[&MEAN, &SUM, &SCATTER[..1]]
         };
-        let own = candidates
-            .iter()
-            .filter_map(|statistics| coincidence(statistics, numbers));
-        let Some(mut chance) = own.reduce(f64::min) else {
+        let coincidence =
+            |statistics: &&[Statistic]| self.scopes.coincidence(statistics, numbers, 3);
+        let chance = candidates.iter().filter_map(coincidence).reduce(f64::min);
+        let Some(chance) = chance else {
             return Fate::Run;
         };
-        let row = lines[at].row;
-        let next = lines.get(at + 1);
-        let next = next.filter(|next| next.fate == Fate::Run && next.row.adjoins(row));
-        if let Some(next) = next {
-            let below = tally::numbers(next.row, self.body);
-            let scatter = self.scopes.coincidence(&SCATTER, &below, 3);
-            let among_runs = PLACE_ODDS * self.scopes.runs.rows as f64;
-            let is_labelled = self.labels[at + 1].is_some();
-            chance *= scatter.unwrap_or(if is_labelled || follows_summary {
-                1.0
-            } else {
-                among_runs
-            });
-        }
-        let lacks_label = || {
-            let is_lacking = |column| !self.body.is_numeric(column) && !row.has(column);
-            self.body.columns().any(is_lacking)
+        let own_odds = if chance < 1.0 {
+            self.odds_of_row(lines, at)
+        } else {
+            1.0
         };
-        if chance < 1.0 && (follows_summary || !row.adjoins(lines[at - 1].row) || lacks_label()) {
-            chance /= PLACE_ODDS;
-        }
-        match chance {
+        match chance * own_odds * self.odds_of_next(lines, at) {
             ..FIRM_CHANCE => Fate::LeftOut(Reason::Summary),
             ..DOUBTFUL_CHANCE => Fate::InDoubt(Doubt::Summary),
             _ => Fate::Run,
+        }
+    }
+
+    /// How the row's labels and the row above change the odds of a run.
+    fn odds_of_row(&self, lines: &[Line], at: usize) -> f64 {
+        let row = lines[at].row;
+        if self.body.lacks_a_label(row) {
+            1.0 / PLACE_ODDS
+        } else if self.body.has_a_shared_label(row) {
+            PLACE_ODDS
+        } else if follows_summary(lines, at) || !row.adjoins(lines[at - 1].row) {
+            1.0 / PLACE_ODDS
+        } else {
+            1.0
+        }
+    }
+
+    /// How the row below changes them: a scatter follows a mean, and runs seldom do.
+    fn odds_of_next(&self, lines: &[Line], at: usize) -> f64 {
+        let is_joined = |next: &&Line| next.fate == Fate::Run && next.row.adjoins(lines[at].row);
+        let Some(next) = lines.get(at + 1).filter(is_joined) else {
+            return 1.0;
+        };
+        let numbers = tally::numbers(next.row, self.body);
+        match self.scopes.coincidence(&SCATTER, &numbers, 3) {
+            Some(chance) if !self.body.has_a_shared_label(next.row) => chance,
+            _ if self.labels[at + 1].is_some() || follows_summary(lines, at) => 1.0,
+            _ => PLACE_ODDS * self.scopes.runs.rows as f64,
         }
     }
 

@@ -15,6 +15,12 @@ pub(super) const CONTENT: &str = "content.xml";
 
 pub(super) fn read(archive: &Archive) -> Result<Vec<Sheet>> {
     let mut walk = Walk::default();
+    xml::walk(archive.part("styles.xml"), |node| {
+        if let Node::Open(element, attributes) = node {
+            walk.styles.visit(element, attributes);
+        }
+        Ok(())
+    })?;
     xml::walk(archive.part(CONTENT), |node| walk.visit(node))?;
     if walk.sheets.is_empty() {
         return Err(damaged("it has no sheet, or is protected by a password"));
