@@ -260,7 +260,7 @@ impl Log {
         }
     }
 
-    fn to_text(&mut self) -> Vec<u8> {
+    fn write_text(&mut self) -> Vec<u8> {
         let (delimiter, mark) = *[(",", "."), (";", ","), ("\t", "."), ("\t", ",")]
             .choose(&mut self.random)
             .unwrap();
@@ -340,7 +340,7 @@ fn a_dressed_table_gives_its_runs_or_names_a_row() {
         let bytes = if log.happens(0.1) {
             log.to_workbook()
         } else {
-            log.to_text()
+            log.write_text()
         };
         let shown = log
             .lines

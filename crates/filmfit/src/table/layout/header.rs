@@ -26,7 +26,7 @@ pub(super) struct Header<'a> {
 impl<'a> Header<'a> {
     pub fn find(rows: &[Row<'a>], user: &Instructions) -> Option<Self> {
         let is_open =
-            |&row: &Row| !user.leaves_out(row) && !(user.includes(row) && !holds_number(row));
+            |&row: &Row| !user.leaves_out(row) && (holds_number(row) || !user.includes(row));
         let shown = rows.iter().copied().filter(is_open);
         let rows = shown.take(SAMPLE).collect_vec();
         let data = first_data(&rows, user.wanted);
