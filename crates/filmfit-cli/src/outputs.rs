@@ -4,7 +4,7 @@ use crate::flags::destination;
 use crate::terminal::Terminal;
 use filmfit::dataset::Factor;
 use filmfit::numbers::counted;
-use filmfit::table::{ColumnKind, Dialect, Table};
+use filmfit::table::{Dialect, Table};
 use filmfit::{Content, Destination, Error, Result};
 use filmfit_report::{Figure, Report};
 use rayon::prelude::*;
@@ -109,7 +109,7 @@ pub fn setting_columns(factors: &[Factor], input: Option<&Table>) -> Vec<String>
     let labels = input
         .into_iter()
         .flat_map(|table| &table.columns)
-        .filter(|column| matches!(column.kind, ColumnKind::Identifier | ColumnKind::Date))
+        .filter(|column| column.identifies_runs())
         .map(|column| column.name.clone());
     let factors = factors.iter().map(|factor| factor.quantity.label());
     factors.chain(labels).collect()

@@ -81,6 +81,14 @@ fn files_with_measurements(lab: &Lab) -> Vec<(&'static str, Vec<u8>)> {
         ("over-reason.csv", typed_in(&sheet, 3, "47.5")),
         ("over-prediction.csv", typed_in(&predicted, 2, "47.1")),
         ("over-next.csv", typed_in(&next, 3, &rounded)),
+        (
+            "over-next-in-full.csv",
+            typed_in(&next, 3, &format!("{rounded}13")),
+        ),
+        (
+            "after-reason.csv",
+            sheet.replacen("fills the space", "fills the space; measured 46.6", 1),
+        ),
         ("over-measured.csv", typed_in(&scored, 2, "60.4")),
         ("moved.csv", typed_in(&scored, 0, "310")),
         ("inserted.csv", with_column(&predicted, 2, "found")),

@@ -54,7 +54,7 @@ fn batches_under_the_header_again_are_joined_by_name() {
     assert_refused(Dataset::new(&joined, &columns), &["cell A7", "4x3"]);
     for other in ["T (K),d", "T (C),d\nK,nm"] {
         let text = format!("T (C),d\n300,49\n400,47\n{other}\n773,45\n873,43\n");
-        assert_refused(read(&text), &["more than one table"]);
+        assert_refused(read(&text), &["T is in K from row 4, and in C above"]);
     }
 }
 
@@ -271,4 +271,44 @@ fn a_measured_value_is_used_whatever_another_cell_says() {
     let data = Dataset::new(&table(text), &Selection::new(&["T"], &["d,n"])).unwrap();
     assert_eq!(data.failed, [0, 1]);
     assert_eq!(data.responses[1].values[1], 2.0);
+}
+
+#[test]
+fn what_may_be_statistics_under_the_runs_is_asked_about() {
+    let means = "\nhours,d (nm)\n1,45.3\n2,47.3\n3,46.3\n";
+    assert_refused(read(&(base() + means)), &["more than one table"]);
+    for block in [
+        "Summary\n380,2.2,48.0\n580,2.6,44.9",
+        "Calibration\n400,2.1,0.01\n500,2,0.005",
+    ] {
+        assert_refused(read(&format!("{}\n{block}\n", base())), &["rows 16 and 17"]);
+    }
+    let log = "id,T,d\na,300,49\nb,400,47\nc,500,42\n";
+    assert_refused(
+        read(&format!("{log}Mean,400,46\n95% CI,86,3.8\n")),
+        &["row 6"],
+    );
+    assert_refused(read(&format!("{log}\nTarget,400,44\n")), &["row 6"]);
+    // The last run happens to be the mean, and repeats a recipe.
+    let runs =
+        "T,p,d\n300,1.5,40.1\n320,3,43.0\n350,2,45.2\n400,2.5,50.3\n480,4,57.4\n550,2,58.0\n";
+    assert_refused(read(&format!("{runs}400,2.5,49.0\n")), &["row 8"]);
+}
+
+#[test]
+fn what_stands_beside_or_above_the_runs_leaves_them_runs() {
+    let side = "T,d,,stat,value\n300,49,,mean,46\n400,47,,sd,3.6\n500,42,,,\n";
+    assert_eq!(table(side).rows, [2, 3, 4]);
+    let noted = "T,h,d,note\n300,1,49,\"XRD done\npeaks at 25.3, 37.8, 48.0\"\n400,2,47,\n";
+    assert_eq!(table(noted).rows, [2, 3]);
+    assert_eq!(table(&format!("Anneals,May,Ana\n{}", base())).header_row, 2);
+    assert_eq!(table("gas,T,d\n,-,-\nO2,300,49\nN2,400,47\n").rows, [3, 4]);
+    assert_eq!(
+        table("name,a,b,d\nA,1,1,(broke)\nB,2,1,5\nC,3,2,6\n").rows,
+        [2, 3, 4]
+    );
+    assert_eq!(
+        column_numbers(&table("T,N (wt%)\n1,60.7%\n2,55%\n"), "N"),
+        [60.7, 55.0]
+    );
 }

@@ -20,15 +20,18 @@ const IN_FULL: Precision = Precision {
     rounding: 1e-12,
     typed_digits: 6,
 };
-/// Of its six digits, one prediction in a thousand ends in three zeros.
+/// A run sheet's predictions have six digits, of which the last is never 0.
 const ON_A_RUN_SHEET: Precision = Precision {
-    rounding: 1e-5,
-    typed_digits: 3,
+    rounding: 2e-5,
+    typed_digits: 5,
 };
 
-/// Each of filmfit's own flags and reasons has one of these.
-const OWN_WORDS: [&str; 8] = [
+/// Each clause of filmfit's own flags and reasons has one of these.
+const OWN_WORDS: [&str; 11] = [
     "nearest run",
+    "has not been measured",
+    "outside the measured",
+    "far from every run",
     "not predicted",
     "fills the space",
     "exploring",
@@ -150,7 +153,8 @@ fn setting_columns(sheet: &Sheet, settings: &[String]) -> Vec<bool> {
 }
 
 fn is_own_sentence(text: &str) -> bool {
-    OWN_WORDS.iter().any(|words| text.contains(words))
+    text.split("; ")
+        .all(|clause| OWN_WORDS.iter().any(|words| clause.contains(words)))
 }
 
 /// Whether a person has replaced a prediction. `cells` start with it and its interval.
@@ -158,9 +162,10 @@ fn is_typed_over(cells: &[String], precision: Precision) -> bool {
     let Some(value) = number(&cells[0]) else {
         return true;
     };
+    let has_few_digits = significant(value, precision.typed_digits).parse() == Ok(value);
     let end = |at: usize| cells.get(at).and_then(|text| number(text));
     let (Some(lower), Some(upper)) = (end(1), end(2)) else {
-        return false;
+        return has_few_digits;
     };
     if !(lower..=upper).contains(&value) {
         return true;
@@ -169,7 +174,6 @@ fn is_typed_over(cells: &[String], precision: Precision) -> bool {
     let is_bound = value == lower || value == upper;
     let slack = precision.rounding * (upper - lower + value.abs());
     let is_centre = (value - lower.midpoint(upper)).abs() <= slack;
-    let has_few_digits = significant(value, precision.typed_digits).parse() == Ok(value);
     has_few_digits && !is_bound && !is_centre
 }
 

@@ -60,11 +60,8 @@ impl Destination {
     }
 
     fn new(path: PathBuf, naming: Naming) -> Result<Self> {
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty());
         require!(
-            folder.is_none_or(Path::is_dir),
+            writing::folder_of(&path).is_dir(),
             "cannot write {}: its folder does not exist",
             path.display()
         );

@@ -3,7 +3,7 @@
 use crate::Table;
 use crate::dataset::{Dataset, Quantity};
 use crate::fit::Predictions;
-use crate::numbers::{chance, significant};
+use crate::numbers::chance;
 use crate::table::{Frame, Values};
 use itertools::Itertools;
 use rand::seq::SliceRandom;
@@ -85,9 +85,9 @@ impl Suggestions {
         };
         for (_, values) in &mut beside.columns {
             if let Values::Numbers(numbers) = values {
-                numbers.iter_mut().for_each(|number| {
-                    *number = significant(*number, 6).parse().unwrap_or(*number)
-                });
+                numbers
+                    .iter_mut()
+                    .for_each(|number| *number = with_six_digits(*number));
             }
         }
         sheet.columns.extend(beside.columns);
@@ -105,6 +105,18 @@ impl Suggestions {
             sheet,
         }
     }
+}
+
+/// Rounded, with a last digit that is not 0, so that a measurement that is typed over it shows by having fewer.
+fn with_six_digits(number: f64) -> f64 {
+    let rounded = format!("{number:.5e}");
+    let is_exact = rounded.parse() == Ok(number);
+    let text = if is_exact {
+        rounded
+    } else {
+        rounded.replace("0e", "1e")
+    };
+    text.parse().unwrap_or(number)
 }
 
 impl Serialize for Suggestions {

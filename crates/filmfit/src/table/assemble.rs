@@ -18,6 +18,12 @@ impl Table {
         let treatments = Treatments::parse(&options.treat)?;
         let user = Instructions::new(options, treatments.literal_labels(), grid)?;
         let (rows, outside) = named_cells(grid, options.cells.as_deref())?;
+        if let Some(lost) = outside.iter().find(|row| options.include.contains(row.row)) {
+            return Err(input!(
+                "row {} is included, but is outside the named cells",
+                lost.row
+            ));
+        }
         let sheet = layout::stack(rows, &user)?;
         let layout = layout::find(&sheet, dialect.delimiter, &user)?;
         let mut columns = read_columns(&layout, &treatments)?;

@@ -4,7 +4,7 @@ use super::cell::{Meaning, Spelling, meaning};
 use super::decimals::Marks;
 use super::grid::{Cell, Origin, Stored};
 use super::units::{same_unit, seconds_in, split_header};
-use crate::numbers::{plain, range};
+use crate::numbers::plain;
 use itertools::Itertools;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -130,12 +130,26 @@ impl Column {
         reader.finish()
     }
 
-    fn names_each_run(&self) -> bool {
+    /// Whether it says which run a row is, by a name or a date, and so holds no measurement.
+    pub fn identifies_runs(&self) -> bool {
+        let is_whole = self
+            .numbers
+            .iter()
+            .all(|value| value.is_nan() || value.fract() == 0.0);
+        matches!(self.kind, ColumnKind::Identifier | ColumnKind::Date)
+            || (self.is_named_as_identifier() && is_whole)
+    }
+
+    fn is_named_as_identifier(&self) -> bool {
         let name = self.name.to_lowercase();
-        let is_named_so = name
+        let mut words = name
             .split([' ', '_', '.', '-'])
-            .filter(|word| !word.is_empty())
-            .all(|word| IDENTIFIER_WORDS.split(' ').contains(&word));
+            .filter(|word| !word.is_empty());
+        words.all(|word| IDENTIFIER_WORDS.split(' ').contains(&word))
+    }
+
+    fn names_each_run(&self) -> bool {
+        let is_named_so = self.is_named_as_identifier();
         let is_plausible = match self.kind {
             ColumnKind::Number => {
                 is_named_so && self.numbers.iter().all(|value| value.fract() == 0.0)
@@ -320,47 +334,58 @@ impl<'a> Reader<'a> {
         if self.units.is_empty() {
             return;
         }
-        let column = &mut self.column;
-        let mut units = vec![None; column.numbers.len()];
-        let ambiguous = column
-            .faults
-            .iter()
-            .filter(|(_, fault)| matches!(fault, Fault::Ambiguous(_)));
-        let plain = column.numbers.iter().positions(|value| !value.is_nan());
-        plain
-            .chain(ambiguous.map(|(run, _)| *run))
-            .for_each(|run| units[run] = Some(""));
-        self.units
-            .iter()
-            .for_each(|&(run, unit)| units[run] = Some(unit));
-
-        let percentages = self.units.iter().filter(|(_, unit)| *unit == "%");
-        let percentages = range(percentages.map(|&(run, _)| column.numbers[run].abs()));
-        let has_percentages = percentages.0 <= percentages.1;
-        let is_stated = column.unit.is_some();
-        let first = units.iter().flatten().next().copied().unwrap_or_default();
-        let own = if has_percentages { "%" } else { first };
+        let numbers = self.unit_of_each_number();
+        let column = &self.column;
+        let percentages = numbers.iter().filter(|(_, unit)| *unit == "%");
+        let sizes = percentages.map(|&(run, _)| column.numbers[run].abs());
+        let percentages = sizes.minmax().into_option();
+        let own = percentages.map_or(numbers[0].1, |_| "%");
         let expected = column.unit.clone().unwrap_or_else(|| own.to_owned());
-
-        let fault = |run: usize| match units[run]? {
-            "" if has_percentages => {
-                let value = column.numbers[run];
-                may_be_share(value, percentages, is_stated).then_some(Fault::ShareOrPercent(value))
-            }
-            "" if is_stated => None,
-            unit => (!same_unit(unit, &expected)).then(|| Fault::OtherUnit(expected.clone())),
+        let is_stated = column.unit.is_some();
+        let fault = |&(run, unit): &(usize, &str)| {
+            let value = column.numbers[run];
+            let fault = match (unit, percentages) {
+                ("", Some(sizes)) => {
+                    may_be_share(value, sizes, is_stated).then_some(Fault::ShareOrPercent(value))
+                }
+                ("", None) if is_stated => None,
+                // The header may say which per cent: wt% or at.%.
+                ("%", _) if expected.contains('%') => None,
+                _ => (!same_unit(unit, &expected)).then(|| Fault::OtherUnit(expected.clone())),
+            };
+            Some((run, fault?))
         };
-        let faults = (0..units.len())
-            .filter_map(|run| Some((run, fault(run)?)))
-            .collect_vec();
-        faults
+        let faults = numbers.iter().filter_map(fault).collect_vec();
+        self.add_faults(faults);
+        self.column.unit = Some(expected).filter(|unit| !unit.is_empty());
+    }
+
+    /// Each run that has a number, with its unit or with empty text.
+    fn unit_of_each_number(&self) -> Vec<(usize, &'a str)> {
+        let faults = self.column.faults.iter();
+        let ambiguous = faults.filter(|(_, fault)| matches!(fault, Fault::Ambiguous(_)));
+        let certain = self
+            .column
+            .numbers
             .iter()
-            .for_each(|(run, _)| column.numbers[*run] = f64::NAN);
+            .positions(|value| !value.is_nan());
+        let bare = certain
+            .merge(ambiguous.map(|(run, _)| *run))
+            .map(|run| (run, ""));
+        let all = self.units.iter().copied().merge_by(bare, |a, b| a.0 <= b.0);
+        all.dedup_by(|a, b| a.0 == b.0).collect()
+    }
+
+    /// They take the place of earlier faults of the same runs.
+    fn add_faults(&mut self, faults: Vec<(usize, Fault)>) {
+        let column = &mut self.column;
+        for (run, _) in &faults {
+            column.numbers[*run] = f64::NAN;
+        }
         let all = faults
             .into_iter()
             .merge_by(column.faults.drain(..), |a, b| a.0 <= b.0);
         column.faults = all.dedup_by(|a, b| a.0 == b.0).collect();
-        column.unit = Some(expected).filter(|unit| !unit.is_empty());
     }
 }
 

@@ -1,6 +1,6 @@
 //! Delimited text to a grid.
 
-use super::cell::meaning;
+use super::cell::{Meaning, typed_meaning};
 use super::grid::{Cell, Grid, Stored};
 use super::{Dialect, FORMULA_STARTS, ReadOptions};
 use crate::Result;
@@ -166,25 +166,42 @@ fn blank_lines(text: &str, start: usize) -> u32 {
     breaks.filter(|&at| !ends_pair(at)).count() as u32
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum FieldKind {
+    Number,
+    Word,
+    Other,
+}
+
 /// A quoted cell may span lines, but not lines that are runs: a ditto or inch mark opened that one.
 fn check_quotes(record: &str, row: u32, delimiter: char) -> Result<()> {
     require!(
         record.matches('"').count().is_multiple_of(2) || record.trim().lines().count() == 1,
         "a quotation mark in row {row} is never closed, so the rows after it would be lost"
     );
-    let is_number = |field: &str| {
-        let cell = Cell::new(field.trim().trim_matches('"'), Stored::Text);
-        meaning(cell).is_numeric()
+    let kind = |field: &str| match typed_meaning(field.trim().trim_matches('"')) {
+        Meaning::Text => FieldKind::Word,
+        meaning if meaning.is_numeric() => FieldKind::Number,
+        _ => FieldKind::Other,
     };
     let mut lines = record
         .split(['\r', '\n'])
         .filter(|line| !line.is_empty())
-        .map(|line| line.split(delimiter).map(is_number).collect_vec());
+        .map(|line| line.split(delimiter).map(kind).collect_vec());
     let first = lines.next().unwrap_or_default();
-    let is_like_first = |line: Vec<bool>| {
-        let shared = line.iter().zip(&first).filter(|(a, b)| **a && **b).count();
+    let is_like_first = |line: Vec<FieldKind>| {
+        let under_numbers = line
+            .iter()
+            .zip(&first)
+            .filter(|(_, above)| **above == FieldKind::Number);
+        let kinds = under_numbers.map(|(kind, _)| *kind).collect_vec();
+        let numbers = kinds
+            .iter()
+            .filter(|kind| **kind == FieldKind::Number)
+            .count();
         let is_as_long = line.len() >= first.len() && line.len() > 1;
-        shared >= 2 || (is_as_long && (shared == 1 || line == first))
+        // A note's line starts with words, where the runs have their first number.
+        kinds.first() != Some(&FieldKind::Word) && (numbers >= 2 || is_as_long)
     };
     require!(
         !lines.any(is_like_first),

@@ -229,6 +229,10 @@ impl Grid {
         Ok(filled)
     }
 
+    pub fn cell_count(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.rows.iter().enumerate().map(|(index, row)| {
             let next = self.rows.get(index + 1);
@@ -276,6 +280,12 @@ impl<'a> Row<'a> {
 
     pub fn has(&self, column: usize) -> bool {
         !self.get(column).text.is_empty()
+    }
+
+    /// Whether both have the same texts in the same columns.
+    pub fn has_texts_of(self, other: Row) -> bool {
+        let is_same = |(column, cell): (usize, Cell)| other.get(column).text == cell.text;
+        self.entries.len() == other.entries.len() && self.cells().all(is_same)
     }
 
     /// Whether no blank row lies between `above` and this one.

@@ -1,7 +1,7 @@
-//! A file's cells, whatever its layout.
+//! A workbook's cells, whatever its layout.
 
 use super::grid::{Grid, Row, Stored};
-use super::{ReadOptions, delimited, workbook};
+use super::workbook;
 use crate::Result;
 
 /// Sheets, their filled rows, and each row's texts by column. Hidden sheets and rows are included,
@@ -13,12 +13,8 @@ pub(crate) fn every_cell(bytes: &[u8]) -> Result<Vec<Vec<Vec<String>>>> {
             .filter(|row| !row.is_empty())
             .collect()
     };
-    if workbook::is_workbook(bytes) {
-        let sheets = workbook::read(bytes)?.into_iter();
-        return sheets.map(|sheet| sheet.grid.map(rows)).collect();
-    }
-    let (grid, _) = delimited::read(bytes, &ReadOptions::default())?;
-    Ok(vec![rows(grid)])
+    let sheets = workbook::read(bytes)?.into_iter();
+    sheets.map(|sheet| sheet.grid.map(rows)).collect()
 }
 
 fn texts(row: Row) -> Vec<String> {

@@ -84,7 +84,7 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    /// Nobody takes a title for a run, so only rows among the runs or with a number are announced.
+    /// Nobody takes a title for a run, and a cell in a margin belongs to a row that is one.
     fn is_announced(&self) -> bool {
         match self.reason {
             Reason::Margin => false,

@@ -4,6 +4,7 @@ use super::body::{Body, names_the_numbers};
 use super::header::Header;
 use super::questions::Doubt;
 use super::tally::{self, Tallies, Tally};
+use super::vocabulary::{Keyword, Topic};
 use super::{Fate, Instructions, Line, holds_number};
 use crate::Result;
 use crate::error::input;
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 
 /// Two blocks have nothing in common in a column if the one's numbers are all this many times the other's.
 const APART: f64 = 2.0;
+const FAR_APART: f64 = 10.0;
 
 /// Refuses a sheet in which a row of other names stands over more rows of numbers.
 pub(super) fn check_one_table(
@@ -72,7 +74,7 @@ fn two_tables(header: &Header, second: Row, above: &[Line], below: &[Line]) -> c
         }
     };
     input!(
-        "it holds more than one table, with headers in rows {} and {row}; name the cells of one, as in --cells {} or --cells {}. If row {row} is only a remark, add --exclude {row}",
+        "it holds more than one table, with headers in rows {} and {row}; name the cells of one, as in --cells {} or --cells {}. If row {row} is only a remark, add --exclude {row}; if it is a run, --include {row}",
         header.first_row(),
         area(header.tiers[0], above),
         area(second, below),
@@ -84,18 +86,23 @@ fn two_tables(header: &Header, second: Row, above: &[Line], below: &[Line]) -> c
 pub(super) fn mark_unlike(lines: &mut [Line], body: &Body, user: &Instructions) {
     let is_run = |line: &Line| line.fate == Fate::Run;
     let is_joined = |a: &Line, b: &Line| is_run(a) == is_run(b) && b.row.adjoins(a.row);
-    let blocks = lines
-        .chunk_by_mut(is_joined)
-        .filter(|block| is_run(&block[0]));
-    let blocks = blocks.collect_vec();
-    if blocks.len() < 2 || user.has_area {
+    let blocks = lines.chunk_by(is_joined).filter(|block| is_run(&block[0]));
+    if blocks.take(2).count() < 2 || user.has_area {
         return;
     }
     let mut earlier = Block::default();
-    for lines in blocks {
+    let mut above: Option<Line> = None;
+    for lines in lines.chunk_by_mut(is_joined) {
+        let title = above.filter(|line| line.fate == Fate::LeftOut(Reason::Remark));
+        above = lines.last().copied();
+        if !is_run(&lines[0]) {
+            continue;
+        }
         let mut block = Block::default();
         block.add(lines, body);
-        if block.is_unlike(&earlier) && !lines.iter().any(|line| user.includes(line.row)) {
+        let is_unlike = block.is_unlike(&earlier)
+            || title.is_some_and(|title| block.is_other_under(title.row, &earlier));
+        if is_unlike && !lines.iter().any(|line| user.includes(line.row)) {
             lines
                 .iter_mut()
                 .for_each(|line| line.fate = Fate::InDoubt(Doubt::OtherTable));
@@ -127,7 +134,16 @@ impl Block {
     fn is_unlike(&self, earlier: &Self) -> bool {
         let rows = self.numbers.rows.min(earlier.numbers.rows);
         let has_other_kinds = self.has_words_for(earlier) || earlier.has_words_for(self);
-        (rows >= 2 && has_other_kinds) || (rows >= 3 && self.has_other_sizes(earlier))
+        (rows >= 2 && has_other_kinds)
+            || (rows >= 3 && 2 * self.count_apart(earlier, APART) > self.numbers.columns.len())
+    }
+
+    /// Under a title it takes less: a title such as `Summary`, or one column of quite another size.
+    fn is_other_under(&self, title: Row, earlier: &Self) -> bool {
+        let keyword = Keyword::of(title.first().1.text);
+        let says_summary = keyword
+            .is_some_and(|keyword| matches!(keyword.topic, Topic::Centre | Topic::Statistic));
+        earlier.numbers.rows >= 3 && (says_summary || self.count_apart(earlier, FAR_APART) > 0)
     }
 
     /// Whether a column holds labels here, and numbers there.
@@ -137,22 +153,20 @@ impl Block {
             let is_numbers =
                 numbers.is_some_and(|tally| tally.count as usize == other.numbers.rows);
             let is_labels =
-                4 * words >= self.numbers.rows && !self.numbers.columns.contains_key(column);
+                words >= self.numbers.rows.min(2) && !self.numbers.columns.contains_key(column);
             is_numbers && is_labels
         })
     }
 
-    /// Whether most columns are far apart. Groups of replicates may be, and show it by a setting that stays.
-    fn has_other_sizes(&self, earlier: &Self) -> bool {
+    /// The columns in which one block's numbers are all `ratio` times the other's. Groups of
+    /// replicates may be so far apart, and show it by a setting that stays; they have none.
+    fn count_apart(&self, earlier: &Self, ratio: f64) -> usize {
         let own = self.numbers.columns.iter();
         let shared =
             own.filter_map(|(column, own)| Some((own, earlier.numbers.columns.get(column)?)));
-        let shared = shared.collect_vec();
-        let is_above = |a: &Tally, b: &Tally| a.low > b.high && a.low >= APART * b.high.max(0.0);
-        let apart = shared
-            .iter()
-            .filter(|(a, b)| is_above(a, b) || is_above(b, a));
+        let is_above = |a: &Tally, b: &Tally| a.low > b.high && a.low >= ratio * b.high.max(0.0);
+        let apart = shared.filter(|(a, b)| is_above(a, b) || is_above(b, a));
         let is_replicated = apart.clone().any(|(own, _)| own.low == own.high);
-        2 * apart.count() > shared.len() && !is_replicated
+        if is_replicated { 0 } else { apart.count() }
     }
 }

@@ -1,7 +1,7 @@
 //! What the rows of data look like, as a measure for each single row.
 
 use super::holds_number;
-use super::vocabulary::Word;
+use super::vocabulary::Keyword;
 use crate::table::cell::{Meaning, is_word, meaning};
 use crate::table::decimals::Marks;
 use crate::table::grid::{Cell, Row, Stored};
@@ -66,7 +66,8 @@ impl<'a> Body<'a> {
                 contents.numbers += 1;
             } else {
                 // The label of a summary says nothing of the column in which it stands.
-                let is_summary = Word::of(cell.text).is_some_and(|word| !word.is_often_a_level());
+                let is_summary =
+                    Keyword::of(cell.text).is_some_and(|word| !word.is_often_a_level());
                 contents.words += usize::from(meaning == Meaning::Text && !is_summary);
                 *contents.labels.entry(cell.text).or_default() += 1;
             }
@@ -98,6 +99,12 @@ impl<'a> Body<'a> {
 
     pub fn is_numeric(&self, column: usize) -> bool {
         self.columns.get(&column).is_some_and(Contents::is_numeric)
+    }
+
+    /// Whether most rows of data have a cell in the column.
+    pub fn is_mostly_filled(&self, column: usize) -> bool {
+        let contents = self.columns.get(&column);
+        contents.is_some_and(|contents| 2 * contents.filled > self.rows)
     }
 
     /// How many rows of data have this label in a column of labels.

@@ -2,10 +2,13 @@
 
 use super::body::{Body, SAMPLE, names_the_numbers};
 use super::plain::is_annotation;
-use super::vocabulary::Word;
+use super::questions::TRANSPOSE;
+use super::vocabulary::Keyword;
 use super::{Instructions, holds_number};
+use crate::Result;
+use crate::error::input;
 use crate::table::cell::{Meaning, is_word, meaning};
-use crate::table::grid::Row;
+use crate::table::grid::{Cell, Row};
 use crate::table::names::{count_wanted, unit_in, with_unit, without_unit};
 use crate::table::units::{is_bare_unit, is_unit, unbracketed};
 use itertools::Itertools;
@@ -24,7 +27,11 @@ pub(super) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub fn find(rows: &[Row<'a>], user: &Instructions) -> Option<Self> {
+    pub fn find(rows: &[Row<'a>], user: &Instructions) -> Result<Self> {
+        let first_row = rows
+            .first()
+            .ok_or_else(|| input!("it has no filled cells"))?
+            .number;
         let is_open =
             |&row: &Row| !user.leaves_out(row) && (holds_number(row) || !user.includes(row));
         let shown = rows.iter().copied().filter(is_open);
@@ -33,12 +40,14 @@ impl<'a> Header<'a> {
         let end = data.as_ref().map_or(rows.len(), |data| data.start);
         let body = Body::new(rows[data.unwrap_or(0..rows.len())].iter().copied());
         let first_named = (user.has_area && !rows.is_empty()).then_some(0);
-        let at = wordiest(&rows[..end], &body).or(first_named)?;
+        let at = wordiest(&rows[..end], &body, user.wanted).or(first_named).ok_or_else(|| {
+            input!("no row names the columns; add a header above row {first_row}. If each run is a column, {TRANSPOSE}")
+        })?;
 
         let (tiers, names) = choose_tiers(&rows, at, &body);
         let last = rows[tiers.end - 1];
         let next = rows.get(tiers.end).copied();
-        Some(Self {
+        Ok(Self {
             tiers: rows[tiers].to_vec(),
             units: next.filter(|&row| is_units_row(row, last, &body)),
             names,
@@ -57,15 +66,9 @@ impl<'a> Header<'a> {
         self.tiers.iter().copied().chain(self.units)
     }
 
-    /// Whether the row repeats one of the header's, perhaps without some of its columns.
+    /// Whether the row is one of the header's again, cell for cell.
     pub fn is_repeated_by(&self, row: Row) -> bool {
-        self.rows().any(|own| {
-            let is_long = 3 * row.cells().len() >= 2 * own.cells().len();
-            is_long
-                && row
-                    .cells()
-                    .all(|(column, cell)| own.get(column).text == cell.text)
-        })
+        self.rows().any(|own| own.has_texts_of(row))
     }
 }
 
@@ -103,61 +106,74 @@ fn first_data(rows: &[Row], wanted: &[String]) -> Option<Range<usize>> {
     Some(start..length.map_or(rows.len(), |length| start + length))
 }
 
-/// The row with the most words above numbers, before the data is under way. Of equals, the first
-/// that follows the last blank row: titles stand above a header, and remarks below it.
-fn wordiest(rows: &[Row], body: &Body) -> Option<usize> {
-    let score = |at: usize| {
-        let profile = body.profile(rows[at]);
-        (profile.words, profile.filled)
-    };
+/// The row with the most words above numbers, before the data is under way.
+fn wordiest(rows: &[Row], body: &Body, wanted: &[String]) -> Option<usize> {
     let mut best: Option<usize> = None;
     let mut rows_of_data = 0;
     for (at, &row) in rows.iter().enumerate() {
-        let (words, filled) = score(at);
-        if words == 0 && body.numeric_width > 0 {
-            let is_full = 5 * filled >= 4 * body.width();
-            rows_of_data = if is_full { rows_of_data + 1 } else { 0 };
-            if rows_of_data == 3 && best.is_some() {
-                break;
+        let profile = body.profile(row);
+        if profile.words > 0 || body.numeric_width == 0 {
+            rows_of_data = 0;
+            if best.is_none_or(|earlier| beats(&rows[earlier..=at], body, wanted)) {
+                best = Some(at);
             }
             continue;
         }
-        rows_of_data = 0;
-        let beats = |earlier: usize| {
-            let above = rows[earlier];
-            let is_apart = (row.number - above.number) as usize > at - earlier;
-            let is_title = (is_apart && body.numeric_width > 0) || is_preamble(above, row);
-            let is_units = is_units_row(row, above, body) && !is_annotation(above);
-            let is_its_own = !row.cells().eq(above.cells())
-                && !is_units
-                && !is_annotation(row)
-                && !holds_number(row);
-            score(at) > score(earlier) || (score(at) == score(earlier) && is_title && is_its_own)
-        };
-        if best.is_none_or(beats) {
-            best = Some(at);
+        let is_full = 5 * profile.filled >= 4 * body.width();
+        rows_of_data = if is_full { rows_of_data + 1 } else { 0 };
+        if rows_of_data == 3 && best.is_some() {
+            break;
         }
     }
-    // Names such as 1470533 leave the units under them with more words than the header has.
-    let is_over_units = |above: &usize| {
-        let names = body.profile(rows[*above]);
-        let is_mixed = names.words > 0 && names.numbers > 0 && !is_annotation(rows[*above]);
-        let units = rows[above + 1];
-        is_mixed && units.adjoins(rows[*above]) && is_units_row(units, rows[*above], body)
+    best.map(|at| step_back_from_units(rows, at, body))
+}
+
+/// Whether the last of these rows is a better header than the first. Of two with as many words,
+/// the first is the header and the last a remark, unless something marks the first as a title.
+fn beats(rows: &[Row], body: &Body, wanted: &[String]) -> bool {
+    let above = rows[0];
+    let row = rows[rows.len() - 1];
+    let score = |row: Row| {
+        let profile = body.profile(row);
+        (profile.words, profile.filled)
     };
-    best.map(|at| at.checked_sub(1).filter(is_over_units).unwrap_or(at))
+    if score(row) != score(above) {
+        return score(row) > score(above);
+    }
+    let is_units = is_units_row(row, above, body) && !is_annotation(above);
+    let may_be_header =
+        !row.has_texts_of(above) && !is_units && !is_annotation(row) && !holds_number(row);
+    let is_apart = (row.number - above.number) as usize >= rows.len() && body.numeric_width > 0;
+    may_be_header && (is_apart || is_title(above, row, wanted))
 }
 
 /// Whether `above` has worse names than `row`, which has as many.
-fn is_preamble(above: Row, row: Row) -> bool {
-    let is_unique = |row: Row| row.cells().map(|(_, cell)| cell.text).all_unique();
-    let is_key = |text: &str| text.ends_with(':') || text.starts_with("# ");
+fn is_title(above: Row, row: Row, wanted: &[String]) -> bool {
+    let upper = above.cells().map(|(_, cell)| cell.text).collect_vec();
+    let lower = row.cells().map(|(_, cell)| cell.text).collect_vec();
+    let is_key = |text: &&str| text.ends_with(':') || text.starts_with("# ");
+    let has_units = |names: &[&str]| names.iter().any(|name| unit_in(name).is_some());
+    if count_wanted(&upper, wanted) != count_wanted(&lower, wanted) {
+        return count_wanted(&upper, wanted) < count_wanted(&lower, wanted);
+    }
     // A title with a comma in it is as wide as a table of two columns.
-    above.cells().len() <= 2
-        || above.cells().len() < row.cells().len()
-        || above.cells().any(|(_, cell)| is_key(cell.text))
-        || (!is_unique(above) && is_unique(row))
-        || (is_made_up(above) && !holds_number(row))
+    upper.len() <= 2
+        || upper.len() < lower.len()
+        || upper.iter().any(is_key)
+        || (!has_units(&upper) && has_units(&lower))
+        || (!upper.iter().all_unique() && lower.iter().all_unique())
+        || is_made_up(above)
+}
+
+/// Names such as 1470533 leave the units under them with more words than the header has.
+fn step_back_from_units(rows: &[Row], at: usize, body: &Body) -> usize {
+    let [.., names, units] = rows[..=at] else {
+        return at;
+    };
+    let profile = body.profile(names);
+    let is_mixed = profile.words > 0 && profile.numbers > 0 && !is_annotation(names);
+    let is_over_units = is_mixed && units.adjoins(names) && is_units_row(units, names, body);
+    at - usize::from(is_over_units)
 }
 
 /// Whether a program named the columns: `C1`, `C2-T`, or Origin's `A(X)`.
@@ -201,8 +217,13 @@ pub(super) fn is_units_row(row: Row, names: Row, body: &Body) -> bool {
             _ => {}
         }
     }
-    if units > 0 {
-        units + either >= others
+    // A quantity without a unit has a dash or a 1 there, and so may a run.
+    let has = |mark: &str| row.cells().any(|(_, cell)| cell.text == mark);
+    let is_dash = |(column, cell): (usize, Cell)| body.is_numeric(column) && cell.text == "-";
+    if row.cells().all(is_dash) {
+        row.cells().len() == body.numeric_width
+    } else if units > 0 {
+        units + either >= others && !(has_label && has("1"))
     } else {
         either > 0 && others == 0 && !has_label
     }
@@ -265,7 +286,7 @@ fn joined_names(upper: Row, lower: Row) -> BTreeMap<usize, String> {
             .collect_vec();
         let group = span.map_or("", |(_, cell)| cell.text);
         let needs_group =
-            |(_, text): &(usize, &str)| repeated.contains(text) || Word::of(text).is_some();
+            |(_, text): &(usize, &str)| repeated.contains(text) || Keyword::of(text).is_some();
         let is_prefixed = unit_in(group).is_some() || cells.iter().any(needs_group);
         for &(column, text) in &cells {
             let unit = unbracketed(text).or(Some(text).filter(|text| is_bare_unit(text)));

@@ -6,6 +6,7 @@
 mod blocks;
 mod body;
 mod header;
+mod labels;
 mod plain;
 mod questions;
 mod slips;
@@ -69,14 +70,14 @@ pub(super) fn find<'a>(
     user: &Instructions,
 ) -> Result<Layout<'a>> {
     let rows = sheet.rows();
-    let header = find_header(&rows, user)?;
+    let header = Header::find(&rows, user)?;
     let (above, rest) = rows.split_at(rows.partition_point(|row| row.number < header.first_row()));
     let (within, below) =
         rest.split_at(rest.partition_point(|row| row.number <= header.last_row()));
     let body = Body::new(below.iter().copied().filter(|&row| !user.leaves_out(row)));
     questions::check_orientation(&header, below, &body, user)?;
 
-    let mut lines = plain::sort(below, &header, &body, user);
+    let mut lines = plain::first_fates(below, &header, &sheet.repeats, &body, user);
     summaries::mark(&mut lines, &header, &body, user);
     blocks::check_one_table(&lines, &header, &body, user)?;
     blocks::mark_unlike(&mut lines, &body, user);
@@ -88,26 +89,12 @@ pub(super) fn find<'a>(
         .iter()
         .map(|&row| plain::in_header(row, &header, user));
     let lines = titles.chain(headings).chain(lines).collect_vec();
-    questions::ask(&lines)?;
 
-    let layout = Layout::new(header, &lines)?;
+    let layout = Layout::new(header, &lines, &sheet.moves)?;
     if !user.has_area {
         slips::check(sheet, &layout.runs, delimiter)?;
     }
     Ok(layout)
-}
-
-fn find_header<'a>(rows: &[Row<'a>], user: &Instructions) -> Result<Header<'a>> {
-    let Some(first) = rows.first() else {
-        return Err(input!("it has no filled cells"));
-    };
-    Header::find(rows, user).ok_or_else(|| {
-        input!(
-            "no row names the columns; add a header above row {}. If each run is a column, {}",
-            first.number,
-            questions::TRANSPOSE
-        )
-    })
 }
 
 impl<'a> Instructions<'a> {
@@ -155,7 +142,7 @@ impl<'a> Instructions<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(header: Header<'a>, lines: &[Line<'a>]) -> Result<Self> {
+    fn new(header: Header<'a>, lines: &[Line<'a>], moves: &Moves) -> Result<Self> {
         let mut layout = Self {
             header_rows: header.tiers.iter().map(|row| row.number).collect(),
             units: header.units,
@@ -167,7 +154,8 @@ impl<'a> Layout<'a> {
             match fate {
                 Fate::Run => layout.runs.push(row),
                 Fate::LeftOut(reason) => layout.skipped.push(skipped(row, reason)),
-                Fate::Header | Fate::InDoubt(_) => {}
+                Fate::InDoubt(doubt) => return Err(questions::ask(doubt, row, lines)),
+                Fate::Header => {}
             }
         }
         require!(
@@ -176,12 +164,12 @@ impl<'a> Layout<'a> {
             layout.header_rows[0],
             super::LeftOut::by_reason(&layout.skipped).iter().join(" ")
         );
-        layout.name_other_columns();
+        layout.name_other_columns(moves);
         Ok(layout)
     }
 
     /// A column without a name is kept under its letter if most runs fill it; otherwise it is a margin.
-    fn name_other_columns(&mut self) {
+    fn name_other_columns(&mut self, moves: &Moves) {
         let cells = self
             .runs
             .iter()
@@ -197,7 +185,7 @@ impl<'a> Layout<'a> {
                 .into_iter()
                 .filter_map(|row| row.within(&(column..=column)));
             self.skipped.extend(cells.map(|cell| Skipped {
-                column: Some(letters(column)),
+                column: Some(letters(moves.place_in_sheet(cell.number, column))),
                 ..skipped(cell, Reason::Margin)
             }));
         }

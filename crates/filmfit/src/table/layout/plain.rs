@@ -3,17 +3,19 @@
 use super::body::Body;
 use super::header::Header;
 use super::questions::Doubt;
-use super::vocabulary::Word;
+use super::vocabulary::Keyword;
 use super::{Fate, Instructions, Line, holds_number};
 use crate::table::Reason;
 use crate::table::cell::{is_word, typed_meaning};
 use crate::table::grid::{Row, Visibility};
 use rayon::prelude::*;
+use std::collections::HashSet;
 
-/// The rows under the header.
-pub(super) fn sort<'a>(
+/// The rows under the header. `repeats` are those that head a later batch.
+pub(super) fn first_fates<'a>(
     rows: &[Row<'a>],
     header: &Header,
+    repeats: &HashSet<u32>,
     body: &Body,
     user: &Instructions,
 ) -> Vec<Line<'a>> {
@@ -21,6 +23,7 @@ pub(super) fn sort<'a>(
         let fate = match user.reason(row) {
             Some(reason) => Fate::LeftOut(reason),
             None if user.includes(row) => Fate::Run,
+            None if repeats.contains(&row.number) => Fate::LeftOut(Reason::HeaderAgain),
             None if row.visibility == Visibility::Filtered => Fate::InDoubt(Doubt::Filtered),
             None => at_sight(row, header, body),
         };
@@ -58,7 +61,7 @@ fn is_comment(row: Row) -> bool {
 
 /// `#A1` before a run's numbers is a sample's name, or a run that was commented out.
 fn comment(row: Row, body: &Body) -> Fate {
-    if body.resembles(row) && !row.first().1.text.starts_with("# ") {
+    if body.resembles(row) {
         Fate::InDoubt(Doubt::Comment)
     } else {
         Fate::LeftOut(Reason::Comment)
@@ -77,7 +80,7 @@ fn is_rule(row: Row, body: &Body) -> bool {
 fn is_prose(row: Row, body: &Body) -> bool {
     let (column, cell) = row.first();
     let is_key = cell.text.ends_with(':') && !body.resembles(row);
-    (is_key || body.excess_words(column, cell) > 2) && Word::of(cell.text).is_none()
+    (is_key || body.excess_words(column, cell) > 2) && Keyword::of(cell.text).is_none()
 }
 
 /// A run that is not measured yet has labels and no number; so has a remark.
@@ -118,7 +121,7 @@ pub(super) fn is_annotation(row: Row) -> bool {
     let text = row.first().1.text;
     is_comment(row)
         || text.ends_with(':')
-        || Word::of(text).is_some_and(|word| !word.is_often_a_level())
+        || Keyword::of(text).is_some_and(|word| !word.is_often_a_level())
 }
 
 /// A row above the header is a title, unless it is like the runs.

@@ -45,15 +45,8 @@ impl Doubt {
     }
 }
 
-/// Asks about the first row that is in doubt, and all in the same doubt.
-pub(super) fn ask(lines: &[Line]) -> Result<()> {
-    let first = lines.iter().find_map(|line| match line.fate {
-        Fate::InDoubt(doubt) => Some((line.row, doubt)),
-        _ => None,
-    });
-    let Some((first, doubt)) = first else {
-        return Ok(());
-    };
+/// Asks about the `first` row that is in doubt, and all in the same doubt.
+pub(super) fn ask(doubt: Doubt, first: Row, lines: &[Line]) -> crate::Error {
     let alike = lines
         .iter()
         .filter(|line| line.fate == Fate::InDoubt(doubt));
@@ -62,13 +55,13 @@ pub(super) fn ask(lines: &[Line]) -> Result<()> {
         1 => ("is", "it"),
         _ => ("are", "them"),
     };
-    Err(input!(
+    input!(
         "{} (\"{}\") {verb} {}; add --exclude {flag} to leave {them} out, or --include {flag} to use {them}",
         rows(numbers.iter().copied()),
         first.preview(),
         doubt.cause(),
         flag = numbers.iter().copied().collect::<RowSet>(),
-    ))
+    )
 }
 
 /// Refuses a sheet with one run to a column, whose names stand down its first column.

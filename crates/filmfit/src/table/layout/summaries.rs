@@ -1,98 +1,40 @@
 //! Rows of statistics or of settings, which hold numbers as runs do.
 //!
-//! There are three kinds of evidence: a label such as `Mean`, formulas over the row's own columns,
+//! There are three kinds of evidence: formulas over the row's own columns, a label such as `Mean`,
 //! and numbers that are the statistics of the runs above. [`Scan::fate`] weighs them.
 
 use super::body::Body;
 use super::header::Header;
+use super::labels::{self, Evidence, Label, Position};
 use super::questions::Doubt;
 use super::tally::{self, MEAN, Number, OTHERS, SCATTER, SUM, Statistic, Tallies};
-use super::vocabulary::{Topic, Weight, Word};
+use super::vocabulary::Topic;
 use super::{Fate, Instructions, Line};
 use crate::table::Reason;
 use crate::table::cell::meaning;
-use crate::table::grid::{Origin, Row};
+use crate::table::grid::{Cell, Origin, Row};
 use itertools::Itertools;
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 /// A row with no label is a summary if a run would have its numbers by a chance under the first of
 /// these, and is in doubt under the second. A mean of three digits under a balanced design has about 0.01.
 const FIRM_CHANCE: f64 = 1e-4;
 const DOUBTFUL_CHANCE: f64 = 0.01;
-/// The weight of each hint from a row's place, such as a blank row above it or a missing label.
-const PLACE_ODDS: f64 = 100.0;
-
-/// A cell with one of the words of the vocabulary.
-#[derive(Clone, Copy)]
-struct Label<'a> {
-    text: &'a str,
-    word: Word,
-    column: usize,
-    starts_row: bool,
-    /// Whether another row has it too.
-    recurs: bool,
-}
+/// The factor by which one hint, such as a blank row above or a missing label, changes that chance.
+const HINT: f64 = 100.0;
+/// The most rows of statistics that follow a mean.
+const TAIL: usize = 3;
 
 pub(super) fn mark(lines: &mut [Line], header: &Header, body: &Body, user: &Instructions) {
-    let labels = labels(lines, user);
-    let is_plain = |at: &usize| lines[*at].fate == Fate::Run && labels[*at].is_none();
-    let plain_runs = (0..lines.len()).filter(is_plain).minmax().into_option();
-    let mut scan = Scan {
-        body,
-        header,
-        aggregated_columns: aggregated_columns(lines),
-        labels,
-        plain_runs,
-        scopes: Scopes::default(),
-        level_columns: HashSet::new(),
-        summary_labels: HashSet::new(),
-    };
+    let mut scan = Scan::new(lines, header, body, user);
     for at in 0..lines.len() {
         let numbers = tally::numbers(lines[at].row, body);
         if lines[at].fate == Fate::Run && !user.includes(lines[at].row) {
-            lines[at].fate = scan.fate(lines, at, &numbers);
+            lines[at].fate = scan.fate(Cursor { lines, at }, &numbers);
         }
-        scan.pass(lines, at, &numbers);
+        scan.record(Cursor { lines, at }, &numbers);
     }
-}
-
-/// Each line's label. A word that most runs have is a level, such as `mean` in a column `statistic`.
-fn labels<'a>(lines: &[Line<'a>], user: &Instructions) -> Vec<Option<Label<'a>>> {
-    let label = |line: &Line<'a>| {
-        let cells = line.row.cells().enumerate();
-        let mut found = cells.filter_map(|(at, (column, cell))| {
-            Some(Label {
-                text: cell.text,
-                word: Word::of(cell.text)?,
-                column,
-                starts_row: at == 0,
-                recurs: false,
-            })
-        });
-        let is_literal = |label: &Label| user.literal_labels.iter().any(|text| text == label.text);
-        // Elsewhere than at the start, a slight word is a setting or a note.
-        found.find(|label| {
-            !is_literal(label) && (label.starts_row || label.word.weight > Weight::Slight)
-        })
-    };
-    let mut labels = lines.iter().map(label).collect_vec();
-    let counts = labels.iter().flatten().counts_by(|label| label.text);
-    for label in &mut labels {
-        label.take_if(|label| 2 * counts[label.text] > lines.len());
-        if let Some(label) = label {
-            label.recurs = counts[label.text] > 1;
-        }
-    }
-    labels
-}
-
-/// The columns in which most runs have a formula over the column, such as a running total.
-fn aggregated_columns(lines: &[Line]) -> HashSet<usize> {
-    let cells = lines.iter().flat_map(|line| line.row.cells());
-    let aggregates = cells.filter(|(_, cell)| cell.origin == Origin::Aggregate);
-    let counts = aggregates.counts_by(|(column, _)| column);
-    let is_common = |(column, count)| (2 * count > lines.len()).then_some(column);
-    counts.into_iter().filter_map(is_common).collect()
 }
 
 fn is_summary(fate: Fate) -> bool {
@@ -102,8 +44,36 @@ fn is_summary(fate: Fate) -> bool {
     )
 }
 
-fn follows_summary(lines: &[Line], at: usize) -> bool {
-    at > 0 && is_summary(lines[at - 1].fate)
+/// One line among the others. Those above it have their fates.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    lines: &'a [Line<'a>],
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn row(self) -> Row<'a> {
+        self.lines[self.at].row
+    }
+
+    fn previous(self) -> Option<&'a Line<'a>> {
+        self.lines[..self.at].last()
+    }
+
+    fn follows_summary(self) -> bool {
+        self.previous().is_some_and(|line| is_summary(line.fate))
+    }
+
+    fn follows_blank_row(self) -> bool {
+        self.previous()
+            .is_some_and(|line| !self.row().adjoins(line.row))
+    }
+
+    /// The next row, if it adjoins this one and may be a run.
+    fn next_run(self) -> Option<Row<'a>> {
+        let next = self.lines.get(self.at + 1)?;
+        (next.fate == Fate::Run && next.row.adjoins(self.row())).then_some(next.row)
+    }
 }
 
 /// The sets of runs that a summary may cover.
@@ -121,6 +91,7 @@ struct Scopes {
 }
 
 impl Scopes {
+    /// [`Tallies::coincidence`] in the best of the scopes that have at least `fewest` rows.
     fn coincidence(
         &self,
         statistics: &[Statistic],
@@ -139,9 +110,10 @@ struct Scan<'a> {
     body: &'a Body<'a>,
     header: &'a Header<'a>,
     labels: Vec<Option<Label<'a>>>,
-    aggregated_columns: HashSet<usize>,
-    /// The first and last line that is a run with no label.
-    plain_runs: Option<(usize, usize)>,
+    /// The columns in which most runs have a formula over the column, such as a running total.
+    cumulative_columns: HashSet<usize>,
+    /// From the first to the last line that is a run with no label.
+    plain_runs: Option<RangeInclusive<usize>>,
     scopes: Scopes,
     /// The columns in which a label has turned out to be a level.
     level_columns: HashSet<usize>,
@@ -149,202 +121,208 @@ struct Scan<'a> {
     summary_labels: HashSet<&'a str>,
 }
 
-impl Scan<'_> {
-    fn fate(&self, lines: &[Line], at: usize, numbers: &[Number]) -> Fate {
-        let label = self.labels[at];
-        let (aggregates, others) = self.count_formulas(lines[at].row);
-        if aggregates > 0 && (others == 0 || label.is_some()) {
-            return Fate::LeftOut(Reason::Summary);
-        }
-        let by_label = label.map_or(Fate::Run, |label| self.by_label(label, lines, at, numbers));
-        match (by_label, self.by_numbers(lines, at, numbers)) {
-            (Fate::LeftOut(reason), _) | (_, Fate::LeftOut(reason)) => Fate::LeftOut(reason),
-            (Fate::Run, Fate::Run) if aggregates == 0 => Fate::Run,
-            _ => Fate::InDoubt(Doubt::Summary),
+impl<'a> Scan<'a> {
+    fn new(lines: &[Line<'a>], header: &'a Header, body: &'a Body, user: &Instructions) -> Self {
+        let labels = labels::find(lines, body, user);
+        let is_plain = |at: &usize| lines[*at].fate == Fate::Run && labels[*at].is_none();
+        let ends = (0..lines.len()).filter(is_plain).minmax().into_option();
+        let cells = lines.iter().flat_map(|line| line.row.cells());
+        let aggregates = cells.filter(|(_, cell)| cell.origin == Origin::Aggregate);
+        let counts = aggregates.counts_by(|(column, _)| column).into_iter();
+        let is_common = |(column, count)| (2 * count > lines.len()).then_some(column);
+        Self {
+            body,
+            header,
+            cumulative_columns: counts.filter_map(is_common).collect(),
+            plain_runs: ends.map(|(first, last)| first..=last),
+            labels,
+            scopes: Scopes::default(),
+            level_columns: HashSet::new(),
+            summary_labels: HashSet::new(),
         }
     }
 
-    /// How many cells of a row summarise their column by a formula, and how many other numbers it has.
-    fn count_formulas(&self, row: Row) -> (usize, usize) {
-        let (aggregates, others): (Vec<_>, Vec<_>) = match self.has_aggregate(row) {
-            true => row
-                .cells()
-                .partition(|(_, cell)| cell.origin == Origin::Aggregate),
-            false => return (0, 0),
+    /// Any firm evidence leaves the row out; otherwise any doubt stands.
+    fn fate(&self, here: Cursor, numbers: &[Number]) -> Fate {
+        let label = self.labels[here.at];
+        let fates = [
+            self.by_formulas(here.row(), label.is_some()),
+            label.map_or(Fate::Run, |label| {
+                self.evidence(label, here, numbers).fate()
+            }),
+            self.by_numbers(here, numbers),
+            self.by_neighbours(here, numbers),
+        ];
+        let firm = fates.iter().find(|fate| matches!(fate, Fate::LeftOut(_)));
+        let doubt = fates.iter().find(|fate| matches!(fate, Fate::InDoubt(_)));
+        *firm.or(doubt).unwrap_or(&Fate::Run)
+    }
+
+    fn by_formulas(&self, row: Row, has_label: bool) -> Fate {
+        let is_aggregate = |(column, cell): (usize, Cell)| {
+            cell.origin == Origin::Aggregate
+                && self.body.is_mostly_filled(column)
+                && !self.cumulative_columns.contains(&column)
         };
-        let others = others
-            .iter()
-            .filter(|(_, cell)| meaning(*cell).is_numeric());
-        (aggregates.len(), others.count())
-    }
-
-    fn has_aggregate(&self, row: Row) -> bool {
-        row.cells().any(|(column, cell)| {
-            cell.origin == Origin::Aggregate && !self.aggregated_columns.contains(&column)
-        })
-    }
-
-    fn by_label(&self, label: Label, lines: &[Line], at: usize, numbers: &[Number]) -> Fate {
-        let Label { word, .. } = label;
-        let left_out = Fate::LeftOut(word.reason());
-        let in_doubt = Fate::InDoubt(Doubt::Summary);
-        let is_level = self.level_columns.contains(&label.column);
-        let follows_summary = follows_summary(lines, at);
-
-        if word.weight == Weight::Decisive {
-            let is_firm = label.starts_row || follows_summary || self.is_true(word, numbers);
-            return if is_firm { left_out } else { in_doubt };
-        }
-        if self.is_true(word, numbers) && !(is_level && word.weight == Weight::Slight) {
-            return if is_level { in_doubt } else { left_out };
-        }
-        if word.weight == Weight::Slight && label.recurs && self.body.is_numeric(label.column) {
-            return in_doubt;
-        }
-        if follows_summary && !is_level && !word.is_in_phrase {
-            return self.after_summary(label, lines, at);
-        }
-        if !label.starts_row {
-            return Fate::Run;
-        }
-        if self.is_out_of_place(label, lines) {
-            let has_partner = self.labels.get(at + 1).is_some_and(Option::is_some);
-            let is_firm = word.weight == Weight::Fair || has_partner;
-            return if is_firm { left_out } else { in_doubt };
-        }
-        if self.summary_labels.contains(label.text) {
-            return in_doubt;
-        }
-        if is_level || word.weight == Weight::Slight {
-            return Fate::Run;
-        }
-        self.by_place(word, lines, at)
-    }
-
-    /// Whether the numbers are the statistic that the word names.
-    fn is_true(&self, word: Word, numbers: &[Number]) -> bool {
-        let statistics: &[Statistic] = match word.topic {
-            Topic::Centre => &MEAN,
-            Topic::Scatter => &SCATTER,
-            Topic::Statistic => &OTHERS,
-            Topic::Setting => &[],
+        let is_typed = |(_, cell): (usize, Cell)| {
+            cell.origin != Origin::Aggregate && meaning(cell).is_numeric()
         };
-        self.scopes.coincidence(statistics, numbers, 2).is_some()
-    }
-
-    /// Summaries come together, but the next group of runs may start with one named `Std`.
-    fn after_summary(&self, label: Label, lines: &[Line], at: usize) -> Fate {
-        if self.is_below_runs(at) || self.is_out_of_place(label, lines) {
-            Fate::LeftOut(label.word.reason())
-        } else if label.word.weight == Weight::Slight && label.word.topic == Topic::Setting {
+        if !row.cells().any(is_aggregate) {
             Fate::Run
+        } else if has_label || !row.cells().any(is_typed) {
+            Fate::LeftOut(Reason::Summary)
         } else {
             Fate::InDoubt(Doubt::Summary)
         }
     }
 
-    /// Whether the label stands where no run has one: among numbers, or alone in a nameless column.
-    fn is_out_of_place(&self, label: Label, lines: &[Line]) -> bool {
-        let is_unused = |(first, last): (usize, usize)| {
-            !lines[first].row.has(label.column) && !lines[last].row.has(label.column)
+    fn evidence(&self, label: Label<'a>, here: Cursor, numbers: &[Number]) -> Evidence<'a> {
+        let statistics: &[Statistic] = match label.keyword.topic {
+            Topic::Centre => &MEAN,
+            Topic::Scatter => &SCATTER,
+            Topic::Statistic => &OTHERS,
+            Topic::Setting => &[],
         };
-        let is_nameless = !self.header.names.contains_key(&label.column);
-        self.body.is_numeric(label.column)
-            || (is_nameless && self.plain_runs.is_some_and(is_unused))
-    }
-
-    fn is_below_runs(&self, at: usize) -> bool {
-        self.plain_runs.is_some_and(|(_, last)| at > last)
-    }
-
-    /// A fair word among the runs' labels, with numbers that do not bear it out.
-    fn by_place(&self, word: Word, lines: &[Line], at: usize) -> Fate {
-        let row = lines[at].row;
-        let has_gaps = self.body.profile(row).filled < self.body.width();
-        let is_above_runs = self.plain_runs.is_some_and(|(first, _)| at < first);
-        if self.is_below_runs(at) {
-            let is_apart = !row.adjoins(lines[at - 1].row);
-            let is_telling = word.is_in_phrase && word.topic == Topic::Centre;
-            if is_telling || (is_apart && !word.is_in_phrase) {
-                return Fate::LeftOut(word.reason());
-            }
-        } else if !(has_gaps || (is_above_runs && word.topic != Topic::Scatter))
-            || word.is_in_phrase
-        {
-            // A standard sample is often measured first.
-            return Fate::Run;
+        let is_unused = |runs: &RangeInclusive<usize>| {
+            [*runs.start(), *runs.end()]
+                .iter()
+                .all(|&at| !here.lines[at].row.has(label.column))
+        };
+        let is_alone = !self.header.names.contains_key(&label.column)
+            && self.plain_runs.as_ref().is_some_and(is_unused);
+        Evidence {
+            label,
+            position: match &self.plain_runs {
+                Some(runs) if here.at < *runs.start() => Position::Above,
+                Some(runs) if here.at > *runs.end() => Position::Below,
+                _ => Position::Among,
+            },
+            numbers_agree: self.scopes.coincidence(statistics, numbers, 2).is_some(),
+            is_among_levels: self.level_columns.contains(&label.column),
+            is_out_of_place: self.body.is_numeric(label.column) || is_alone,
+            is_known_summary: self.summary_labels.contains(label.text),
+            follows_summary: here.follows_summary(),
+            follows_blank_row: here.follows_blank_row(),
+            precedes_label: self.has_label(here.at + 1),
+            has_gaps: self.body.profile(here.row()).filled < self.body.width(),
         }
-        Fate::InDoubt(Doubt::Summary)
     }
 
-    /// By the chance that a run has these numbers, and stands in this place.
-    fn by_numbers(&self, lines: &[Line], at: usize, numbers: &[Number]) -> Fate {
-        let candidates: &[&[Statistic]] = if follows_summary(lines, at) {
+    fn has_label(&self, at: usize) -> bool {
+        self.labels.get(at).is_some_and(Option::is_some)
+    }
+
+    /// By the chance that a run has these numbers, times the hints of its own place and of the next row.
+    fn by_numbers(&self, here: Cursor, numbers: &[Number]) -> Fate {
+        let candidates: &[&[Statistic]] = if here.follows_summary() {
             &[&MEAN, &SCATTER, &OTHERS]
         } else {
             &[&MEAN, &SUM, &SCATTER[..1]]
         };
         let coincidence =
             |statistics: &&[Statistic]| self.scopes.coincidence(statistics, numbers, 3);
-        let chance = candidates.iter().filter_map(coincidence).reduce(f64::min);
-        let Some(chance) = chance else {
+        let Some(chance) = candidates.iter().filter_map(coincidence).reduce(f64::min) else {
             return Fate::Run;
         };
-        let own_odds = if chance < 1.0 {
-            self.odds_of_row(lines, at)
+        let own_hint = if chance < 1.0 {
+            self.hint_of_row(here)
         } else {
             1.0
         };
-        match chance * own_odds * self.odds_of_next(lines, at) {
-            ..FIRM_CHANCE => Fate::LeftOut(Reason::Summary),
+        let hints = own_hint * self.hint_of_next(here);
+        match chance * hints {
+            ..FIRM_CHANCE if hints < 1.0 || !self.repeats_a_recipe(here) => {
+                Fate::LeftOut(Reason::Summary)
+            }
             ..DOUBTFUL_CHANCE => Fate::InDoubt(Doubt::Summary),
             _ => Fate::Run,
         }
     }
 
-    /// How the row's labels and the row above change the odds of a run.
-    fn odds_of_row(&self, lines: &[Line], at: usize) -> f64 {
-        let row = lines[at].row;
-        if self.body.lacks_a_label(row) {
-            1.0 / PLACE_ODDS
-        } else if self.body.has_a_shared_label(row) {
-            PLACE_ODDS
-        } else if follows_summary(lines, at) || !row.adjoins(lines[at - 1].row) {
-            1.0 / PLACE_ODDS
+    fn hint_of_row(&self, here: Cursor) -> f64 {
+        if self.body.lacks_a_label(here.row()) {
+            1.0 / HINT
+        } else if self.body.has_a_shared_label(here.row()) {
+            HINT
+        } else if here.follows_summary() || here.follows_blank_row() {
+            1.0 / HINT
         } else {
             1.0
         }
     }
 
-    /// How the row below changes them: a scatter follows a mean, and runs seldom do.
-    fn odds_of_next(&self, lines: &[Line], at: usize) -> f64 {
-        let is_joined = |next: &&Line| next.fate == Fate::Run && next.row.adjoins(lines[at].row);
-        let Some(next) = lines.get(at + 1).filter(is_joined) else {
+    /// A scatter that follows a mean has a small chance of its own. Runs seldom follow one, and any
+    /// of them could have met the mean by luck, so their number counts too.
+    fn hint_of_next(&self, here: Cursor) -> f64 {
+        let Some(next) = here.next_run() else {
             return 1.0;
         };
-        let numbers = tally::numbers(next.row, self.body);
+        let numbers = tally::numbers(next, self.body);
         match self.scopes.coincidence(&SCATTER, &numbers, 3) {
-            Some(chance) if !self.body.has_a_shared_label(next.row) => chance,
-            _ if self.labels[at + 1].is_some() || follows_summary(lines, at) => 1.0,
-            _ => PLACE_ODDS * self.scopes.runs.rows as f64,
+            Some(chance) if !self.body.has_a_shared_label(next) => chance,
+            _ if self.has_label(here.at + 1) || here.follows_summary() => 1.0,
+            _ => HINT * self.scopes.runs.rows as f64,
+        }
+    }
+
+    /// Whether an earlier row starts with the same cells, up to half of them.
+    fn repeats_a_recipe(&self, here: Cursor) -> bool {
+        let start = here
+            .row()
+            .cells()
+            .take(here.row().cells().len().div_ceil(2));
+        let is_repeated = |line: &Line| {
+            start
+                .clone()
+                .all(|(column, cell)| line.row.get(column) == cell)
+        };
+        here.lines[..here.at].iter().any(is_repeated)
+    }
+
+    /// Under a summary, `95 % CI` or `σ` is no keyword, but closes the table or is as small as a scatter.
+    fn by_neighbours(&self, here: Cursor, numbers: &[Number]) -> Fate {
+        let is_under_summary = here.follows_summary() && !here.follows_blank_row();
+        if !is_under_summary
+            || self.scopes.runs.rows < 2
+            || self.body.has_a_shared_label(here.row())
+        {
+            return Fate::Run;
+        }
+        let closes_table = self
+            .plain_runs
+            .as_ref()
+            .is_some_and(|runs| *runs.end() < here.at + TAIL)
+            && !(1..=TAIL).any(|step| self.has_label(here.at + step));
+        let is_small = |number: &&Number| {
+            let tally = self.scopes.runs.columns.get(&number.column);
+            tally.is_some_and(|tally| number.value < tally.low / 2.0)
+        };
+        if closes_table || 2 * numbers.iter().filter(is_small).count() > numbers.len() {
+            Fate::InDoubt(Doubt::Summary)
+        } else {
+            Fate::Run
         }
     }
 
     /// Takes in a line whose fate is settled.
-    fn pass(&mut self, lines: &[Line], at: usize, numbers: &[Number]) {
-        let Line { row, fate } = lines[at];
+    fn record(&mut self, here: Cursor, numbers: &[Number]) {
+        let fate = here.lines[here.at].fate;
+        let label = self.labels[here.at];
         let scopes = &mut self.scopes;
         if is_summary(fate) {
             scopes.has_summary_passed = true;
-            self.summary_labels
-                .extend(self.labels[at].map(|label| label.text));
+            self.summary_labels.extend(label.map(|label| label.text));
         }
-        let is_withheld = |fate| matches!(fate, Fate::LeftOut(Reason::Excluded | Reason::Hidden));
-        let is_run = |fate| fate == Fate::Run || is_withheld(fate);
-        if !is_run(fate) || numbers.is_empty() {
+        let is_data = |fate| {
+            matches!(
+                fate,
+                Fate::Run | Fate::LeftOut(Reason::Excluded | Reason::Hidden)
+            )
+        };
+        if !is_data(fate) || numbers.is_empty() {
             return;
         }
-        if at == 0 || !is_run(lines[at - 1].fate) || !row.adjoins(lines[at - 1].row) {
+        if here.follows_blank_row() || !here.previous().is_some_and(|line| is_data(line.fate)) {
             scopes.block = Tallies::default();
         }
         if std::mem::take(&mut scopes.has_summary_passed) {
@@ -355,7 +333,7 @@ impl Scan<'_> {
         scopes.sheet.add(numbers);
         if fate == Fate::Run {
             scopes.runs.add(numbers);
-            let level = self.labels[at].filter(|label| !label.word.is_in_phrase);
+            let level = label.filter(|label| !label.keyword.is_in_phrase);
             self.level_columns.extend(level.map(|label| label.column));
         }
     }

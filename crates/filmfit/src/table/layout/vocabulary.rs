@@ -28,7 +28,7 @@ pub(super) enum Topic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Word {
+pub(super) struct Keyword {
     pub weight: Weight,
     pub topic: Topic,
     /// Whether it stands among other words, as in `Overall mean`.
@@ -59,7 +59,11 @@ const WORDS: [(Weight, Topic, &str); 11] = [
     ),
     (Weight::Fair, Topic::Centre, "average|averages|avg|median"),
     (Weight::Fair, Topic::Scatter, "std|sd"),
-    (Weight::Fair, Topic::Statistic, "total|sum"),
+    (
+        Weight::Fair,
+        Topic::Statistic,
+        "total|sum|summary|statistics",
+    ),
     (Weight::Fair, Topic::Setting, "start|stop|step|target|spec"),
     (Weight::Slight, Topic::Scatter, "se|sem|cv|rsd|range"),
     (
@@ -74,9 +78,9 @@ const WORDS: [(Weight, Topic, &str); 11] = [
     ),
 ];
 
-static BY_TEXT: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| {
+static BY_TEXT: LazyLock<HashMap<&str, Keyword>> = LazyLock::new(|| {
     let entries = WORDS.into_iter().flat_map(|(weight, topic, texts)| {
-        let word = Word {
+        let word = Keyword {
             weight,
             topic,
             is_in_phrase: false,
@@ -86,7 +90,7 @@ static BY_TEXT: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| {
     entries.collect()
 });
 
-impl Word {
+impl Keyword {
     /// The word that a cell is, without its case, punctuation or a bracket; or else one that it holds.
     pub fn of(text: &str) -> Option<Self> {
         if text.len() > 60 || !text.starts_with(char::is_alphabetic) {

@@ -2,7 +2,7 @@
 
 use super::appearance::Appearance;
 use super::value::{Position, Value};
-use super::{Sheet, damaged};
+use super::{Sheet, add_sheet, damaged};
 use crate::Result;
 use crate::table::grid::{Grid, Merge, Visibility};
 use calamine::{Data, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible};
@@ -13,16 +13,19 @@ use std::io::Cursor;
 pub(super) fn worksheets<'a, R: Reader<Cursor<&'a [u8]>>>(
     mut book: R,
     read: impl Fn(&mut R, &str, usize) -> Result<Grid>,
-) -> Vec<Sheet> {
-    let listed = book.sheets_metadata().to_vec().into_iter().enumerate();
-    listed
-        .filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet)
-        .map(|(index, sheet)| Sheet {
-            hidden: sheet.visible != SheetVisible::Visible,
-            grid: read(&mut book, &sheet.name, index),
-            name: sheet.name,
-        })
-        .collect()
+) -> Result<Vec<Sheet>> {
+    let mut sheets = Vec::new();
+    for (index, listed) in book.sheets_metadata().to_vec().into_iter().enumerate() {
+        if listed.typ == SheetType::WorkSheet {
+            let sheet = Sheet {
+                hidden: listed.visible != SheetVisible::Visible,
+                grid: read(&mut book, &listed.name, index),
+                name: listed.name,
+            };
+            add_sheet(&mut sheets, sheet)?;
+        }
+    }
+    Ok(sheets)
 }
 
 /// Fills the grid of one sheet.

@@ -11,8 +11,8 @@ mod xlsx;
 mod xml;
 
 use super::grid::Grid;
-use crate::error::input;
-use crate::{Error, Result};
+use crate::error::{input, require};
+use crate::{Error, Result, limits};
 use archive::Archive;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -50,4 +50,17 @@ fn read_by_format(bytes: &[u8]) -> Result<Vec<Sheet>> {
     } else {
         xlsx::read(bytes, &archive)
     }
+}
+
+/// Adds a sheet, unless all together have more cells than one table may. Merged and repeated cells
+/// take no room in a file.
+fn add_sheet(sheets: &mut Vec<Sheet>, sheet: Sheet) -> Result<()> {
+    sheets.push(sheet);
+    let grids = sheets.iter().flat_map(|sheet| &sheet.grid);
+    require!(
+        grids.map(Grid::cell_count).sum::<usize>() <= limits::CELLS,
+        "it has more than the limit of {} cells",
+        limits::CELLS
+    );
+    Ok(())
 }

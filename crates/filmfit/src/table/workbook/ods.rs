@@ -6,7 +6,7 @@
 use super::archive::Archive;
 use super::value::{Position, Value, raised};
 use super::xml::{self, Attributes, Node};
-use super::{Sheet, damaged};
+use super::{Sheet, add_sheet, damaged};
 use crate::Result;
 use crate::table::grid::{COLUMNS, Grid, Merge, Visibility, tidied};
 use std::collections::HashSet;
@@ -128,7 +128,7 @@ impl Walk {
             Node::Open("table-cell" | "covered-table-cell", cell) => self.open_cell(cell),
             Node::Open(element, attributes) => self.styles.visit(element, attributes),
             Node::Close("table-row") => self.close_row()?,
-            Node::Close("table") => self.close_sheet(),
+            Node::Close("table") => self.close_sheet()?,
             _ => {}
         }
         Ok(())
@@ -142,13 +142,14 @@ impl Walk {
         };
     }
 
-    fn close_sheet(&mut self) {
-        let sheet = std::mem::take(&mut self.sheet);
-        self.sheets.push(Sheet {
-            name: sheet.name,
-            hidden: sheet.hidden,
-            grid: sheet.grid.filled_down(sheet.merges),
-        });
+    fn close_sheet(&mut self) -> Result<()> {
+        let open = std::mem::take(&mut self.sheet);
+        let sheet = Sheet {
+            name: open.name,
+            hidden: open.hidden,
+            grid: open.grid.filled_down(open.merges),
+        };
+        add_sheet(&mut self.sheets, sheet)
     }
 
     fn open_row(&mut self, row: Attributes) {

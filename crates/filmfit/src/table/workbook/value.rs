@@ -4,21 +4,9 @@ use crate::Result;
 use crate::table::address::parse_cell;
 use crate::table::grid::{Cell, Grid, Origin, Stored};
 
-/// How the names of functions start that summarise a range.
-const AGGREGATES: [&str; 12] = [
-    "AVERAGE",
-    "GEOMEAN",
-    "MEDIAN",
-    "STDEV",
-    "VAR",
-    "SUM",
-    "SUBTOTAL",
-    "AGGREGATE",
-    "MIN",
-    "MAX",
-    "COUNT",
-    "QUARTILE",
-];
+/// The functions that summarise a range.
+const AGGREGATES: &str = "AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS GEOMEAN MEDIAN STDEV STDEVA STDEVP VAR VARP \
+    SUM SUMIF SUBTOTAL AGGREGATE MIN MAX COUNT COUNTA COUNTIF QUARTILE PERCENTILE";
 
 /// A cell's place. Its row counts from 1, and its column from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -128,12 +116,17 @@ impl Value {
 fn summarises(formula: &str, column: usize) -> bool {
     let formula = formula.replace('$', "");
     let mut words = formula.split(|c: char| !c.is_alphanumeric());
-    let is_aggregate = |word: &str| AGGREGATES.iter().any(|name| word.starts_with(name));
+    let is_aggregate = |word: &str| AGGREGATES.split_whitespace().any(|name| name == word);
     let is_own_cell = |word| matches!(parse_cell(word), Some((at, Some(_))) if at == column);
+    // Raw!C2 in Excel, and [Raw.C2] beside [.C2] in ODS.
+    let names_a_sheet = formula.contains('!')
+        || formula
+            .split('[')
+            .skip(1)
+            .any(|rest| !rest.starts_with('.'));
     // The row of totals of an Excel table names its column: SUBTOTAL(101,Runs[d]).
     let is_table_total = formula.starts_with("SUBTOTAL(") && formula.contains('[');
-    is_table_total
-        || (!formula.contains('!') && words.clone().any(is_aggregate) && words.any(is_own_cell))
+    is_table_total || (!names_a_sheet && words.clone().any(is_aggregate) && words.any(is_own_cell))
 }
 
 /// Text that the sheet shows raised, so that 10² is not 102. Letters have no raised form.

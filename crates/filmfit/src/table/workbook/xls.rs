@@ -37,14 +37,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
     })?;
     let stream = workbook_stream(bytes).map_err(damaged)?;
     let shared = Shared::read(&stream);
-    Ok(worksheets(book, |book, name, index| {
+    worksheets(book, |book, name, index| {
         let start = shared.sheet_starts.get(index);
         let sheet = start.and_then(|&start| stream.get(start..));
         let appearance = shared.appearance(sheet.unwrap_or_default());
         let mut filler = Filler::new(&appearance);
         filler.push_sheet(book, name)?;
         filler.finish(book.merge_cells_by_sheet_name(name).map_err(damaged)?)
-    }))
+    })
 }
 
 fn workbook_stream(bytes: &[u8]) -> std::io::Result<Vec<u8>> {

@@ -30,7 +30,7 @@ const SHORT_STRING_CELL: usize = 18;
 pub(super) fn read(bytes: &[u8], archive: &Archive) -> Result<Vec<Sheet>> {
     let book = Xlsb::new(Cursor::new(bytes)).map_err(damaged)?;
     let shared = Shared::read(archive)?;
-    Ok(worksheets(book, |book, name, _| {
+    worksheets(book, |book, name, _| {
         let appearance = shared.appearance(archive, name)?;
         let merged = book.merge_cells_by_sheet_name(name).map_err(damaged)?;
         let formulas = book
@@ -53,7 +53,7 @@ pub(super) fn read(bytes: &[u8], archive: &Archive) -> Result<Vec<Sheet>> {
             )?;
         }
         filler.finish(merged)
-    }))
+    })
 }
 
 /// The kind and content of each record of a part.

@@ -26,7 +26,7 @@ const CRITERIA: [&str; 6] = [
 pub(super) fn read(bytes: &[u8], archive: &Archive) -> Result<Vec<Sheet>> {
     let book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let shared = Shared::read(archive)?;
-    Ok(worksheets(book, |book, name, _| {
+    worksheets(book, |book, name, _| {
         let appearance = shared.appearance(archive, name)?;
         let merged = book.merge_cells_by_sheet_name(name).map_err(damaged)?;
         let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
@@ -35,7 +35,7 @@ pub(super) fn read(bytes: &[u8], archive: &Archive) -> Result<Vec<Sheet>> {
             filler.push(cell.pos, cell.value.into(), cell.formula.as_deref())?;
         }
         filler.finish(merged)
-    }))
+    })
 }
 
 /// What all the sheets of a workbook share.
