@@ -139,15 +139,6 @@ pub(crate) fn stretches(rows: &[u32], to: &str) -> impl Iterator<Item = String> 
     })
 }
 
-/// Reads JSON's `null` back as the NaN that was written for it.
-pub(crate) fn null_as_nan<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
-    let values: Vec<Option<f64>> = serde::Deserialize::deserialize(from)?;
-    Ok(values
-        .into_iter()
-        .map(|value| value.unwrap_or(f64::NAN))
-        .collect())
-}
-
 /// `count` values from one end of a range to the other.
 pub fn spaced((low, high): (f64, f64), count: usize) -> impl Iterator<Item = f64> + Clone {
     (0..count).map(move |step| {

@@ -3,13 +3,13 @@
 use super::syntax;
 use crate::Result;
 use crate::error::input;
-use crate::numbers::{null_as_nan, plain};
+use crate::numbers::plain;
 use crate::table::{Values, names, without_unit};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// A column's name and unit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Quantity {
     /// As the table spells it.
     pub name: String,
@@ -44,7 +44,7 @@ impl Quantity {
 }
 
 /// A setting of the process.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Factor {
     /// Its name and unit.
     #[serde(flatten)]
@@ -155,23 +155,21 @@ impl Factor {
 }
 
 /// A measured property.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Response {
     /// Its name and unit.
     #[serde(flatten)]
     pub quantity: Quantity,
     /// One for each run; NaN where it was not measured.
-    #[serde(deserialize_with = "null_as_nan")]
     pub values: Vec<f64>,
     /// Each run's stated ±, or NaN.
-    #[serde(deserialize_with = "null_as_nan")]
     pub errors: Vec<f64>,
     /// The physical limits that the user gave.
     pub bounds: Bounds,
 }
 
 /// Limits, either of which may be open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Bounds {
     /// The least value.
     pub lower: Option<f64>,

@@ -19,13 +19,13 @@ pub use select::Selection;
 pub(crate) use select::quantity;
 
 use crate::Result;
-use crate::numbers::{listing, null_as_nan, range};
+use crate::numbers::{listing, range};
 use crate::table::{LeftOut, Source, names};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// A level, such as "as deposited", to which a factor does not apply.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Control {
     /// The factor that has the level.
     pub category: usize,
@@ -43,7 +43,7 @@ impl Control {
 }
 
 /// The runs of a table that have all their factors.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Dataset {
     /// The table they came from.
     pub source: Source,
@@ -58,12 +58,11 @@ pub struct Dataset {
     /// The measured properties.
     pub responses: Vec<Response>,
     /// Runs with one code here share a fold; NaN stands alone. Empty without a group column.
-    #[serde(deserialize_with = "null_as_nan")]
     pub groups: Vec<f64>,
     /// The runs that are marked `failed`, and lack a response.
     pub failed: Vec<usize>,
     /// The table's rows that are not among these runs. Model files of filmfit 0.1 do not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub left_out: Option<Vec<LeftOut>>,
     /// What the user should know about how the table was read.
     pub notes: Vec<String>,
@@ -254,39 +253,6 @@ impl Dataset {
                 .all(|(factor, &value)| factor.can_be(value))
         };
         recipes.has_width(self.factors.len()) && recipes.iter().all(is_recipe)
-    }
-
-    /// Why these parts cannot belong together, if they were read from a file.
-    pub(crate) fn fault(&self) -> Option<&'static str> {
-        let (runs, width) = (self.rows.len(), self.factors.len());
-        let is_control = |c: &Control| {
-            c.factor < width
-                && self
-                    .factors
-                    .get(c.category)
-                    .is_some_and(|f| f.levels.is_some() && f.can_be(c.level as f64))
-        };
-        let is_whole = |r: &Response| {
-            r.values.len() == runs
-                && r.errors.len() == runs
-                && r.values.iter().any(|value| !value.is_nan())
-        };
-        if width == 0 || width > crate::limits::FACTORS || runs > crate::limits::RUNS {
-            Some("it has no factors, or more factors or runs than the limits")
-        } else if !self.can_hold(&self.recipes)
-            || self.recipes.len() != runs
-            || self.failed.iter().any(|&run| run >= runs)
-        {
-            Some("its recipes do not match its factors and runs")
-        } else if self.responses.is_empty() || !self.responses.iter().all(is_whole) {
-            Some("a response does not have one value for each run")
-        } else if !self.controls.iter().all(is_control)
-            || !(self.groups.is_empty() || self.groups.len() == runs)
-        {
-            Some("its controls or groups do not match its runs")
-        } else {
-            None
-        }
     }
 }
 

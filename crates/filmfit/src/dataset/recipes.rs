@@ -1,14 +1,12 @@
 //! A list of recipes.
 
-use crate::numbers::null_as_nan;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// Factor values, recipe after recipe. A label is its code, and NaN means "does not apply".
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Recipes {
     width: usize,
-    #[serde(deserialize_with = "null_as_nan")]
     values: Vec<f64>,
 }
 

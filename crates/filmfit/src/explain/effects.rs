@@ -7,7 +7,7 @@ use crate::dataset::{Dataset, Recipes, Sample};
 use crate::model::student;
 use crate::numbers::{deviation, digits_apart, mean, range, rms, significant, spaced, varies};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use statrs::distribution::ContinuousCDF;
 
 /// Measured recipes along which each factor is swept, and the settings of a number.
@@ -15,7 +15,7 @@ const BACKGROUNDS: usize = 16;
 const SETTINGS: usize = 5;
 
 /// What one factor does to a response, averaged over measured recipes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Effect {
     /// The factor's name.
     pub factor: String,

@@ -1,6 +1,6 @@
 //! Fitted models: one for each response, with their validation, their file and their predictions.
 
-mod file;
+mod format;
 mod prediction;
 mod predictor;
 mod reach;
@@ -41,7 +41,7 @@ impl Default for FitSettings {
 }
 
 /// What fitting found of one response.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Findings {
     /// The response.
     #[serde(flatten)]
@@ -61,14 +61,13 @@ pub struct Findings {
 }
 
 /// A fitted model of each response, with the runs it learned from.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Model {
     product_version: String,
     settings: FitSettings,
     data: Dataset,
     findings: Vec<Findings>,
     learned: Vec<Learned>,
-    #[serde(skip)]
     prepared: predictor::Prepared,
 }
 

@@ -66,7 +66,7 @@ pub struct ReadOptions {
 }
 
 /// Where a table came from.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Source {
     /// The file's name, without its folder.
     pub name: String,

@@ -2,7 +2,7 @@
 
 use crate::numbers::rows;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use std::fmt;
 
 /// Why a row or cell is not part of the runs.
@@ -95,7 +95,7 @@ impl Skipped {
 }
 
 /// The rows that were left out for one reason. It is displayed as a sentence.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LeftOut {
     /// Such as "as a summary" or "for lack of temperature".
     pub reason: String,

@@ -13,13 +13,13 @@ use crate::dataset::{Dataset, Sample};
 use crate::model::{Forecast, Forecaster, HeldOutError, Kind};
 use crate::numbers::{mean, rms};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// A run is surprising if so large an error should come less than once in this many tables of its size.
 const SURPRISE: f64 = 5.0;
 
 /// One kind of model, trained on all runs and refitted in every fold.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Comparison {
     /// The kind.
     pub model: Kind,
@@ -33,7 +33,7 @@ pub struct Comparison {
 }
 
 /// One run, as the chosen kind predicted it without its recipe.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct HeldOut {
     /// Its row in the sheet.
     pub row: u32,
@@ -57,7 +57,7 @@ impl HeldOut {
 }
 
 /// What holding out whole recipes showed of one response.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Validation {
     /// How far the chosen kind can be trusted.
     pub verdict: Verdict,

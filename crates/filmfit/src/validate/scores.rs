@@ -2,10 +2,10 @@
 
 use crate::numbers::{deviation, mean, range, rms, varies};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// Predictions against measurements. A score that is undefined is `None`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Scores {
     /// 1 − Σ error² / Σ (measured − mean)²; undefined where all measurements are equal.
     pub r2: Option<f64>,

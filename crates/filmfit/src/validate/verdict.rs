@@ -2,14 +2,14 @@
 
 use crate::numbers::{deviation, mean};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 const FEWEST_RECIPES: usize = 5;
 /// The held-out R² from which a model is usable.
 const USABLE: f64 = 0.7;
 
 /// How far a model can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// It is clearly better than the mean, and explains most of the variation.

@@ -1,0 +1,105 @@
+//! Damage that leaves a file of format 1 well-formed JSON.
+
+use super::Damage;
+use super::data::{Control, Data, Factor, Response};
+use crate::limits;
+use serde_json::Value;
+
+/// For a number in the user's units: far beyond what a table may hold, and its square is still finite.
+const LARGEST_AMOUNT: f64 = 1e150;
+/// For a weight or hyperparameter, which acts on values that are scaled to about 1.
+const LARGEST_WEIGHT: f64 = 1e50;
+
+/// Refuses a number that no fit can have given, and with which the arithmetic would overflow.
+pub(super) fn check_numbers(file: &Value) -> Result<(), Damage> {
+    for (name, part) in file.as_object().into_iter().flatten() {
+        let largest = match name.as_str() {
+            "learned" => LARGEST_WEIGHT,
+            _ => LARGEST_AMOUNT,
+        };
+        check_field(name, part, largest)?;
+    }
+    Ok(())
+}
+
+/// `largest` holds for all that is inside the field, unless a name has a rule of its own.
+fn check_field(name: &str, value: &Value, largest: f64) -> Result<(), Damage> {
+    let largest = match name {
+        // Bounds are the user's to choose, and a score has no lower end.
+        "bounds" | "limits" | "r2" => return Ok(()),
+        "centre" | "half" | "value" | "rmse" => LARGEST_AMOUNT,
+        // Degrees of freedom, for which the search for a quantile must end.
+        "recipes" | "held_out_recipes" if value.is_number() => limits::RUNS as f64,
+        _ => largest,
+    };
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .try_for_each(|(name, field)| check_field(name, field, largest)),
+        Value::Array(items) => items
+            .iter()
+            .try_for_each(|item| check_field(name, item, largest)),
+        _ => match value.as_f64() {
+            Some(number) if is_absurd(name, number, largest) => {
+                Err(format!("no fit gives the number {number:e} in \"{name}\"").into())
+            }
+            _ => Ok(()),
+        },
+    }
+}
+
+fn is_absurd(name: &str, number: f64, largest: f64) -> bool {
+    // Values are divided by a scale's half.
+    let is_tiny_divisor = name == "half" && number != 0.0 && number < 1.0 / largest;
+    number.abs() > largest || is_tiny_divisor
+}
+
+/// Refuses runs, factors and responses that cannot belong together.
+pub(super) fn check_data(data: &Data) -> Result<(), Damage> {
+    let runs = data.rows.len();
+    if !(1..=limits::FACTORS).contains(&data.factors.len()) || runs > limits::RUNS {
+        return Err("it has no factors, or more factors or runs than the limits".into());
+    }
+    if !has_valid_recipes(data) || data.failed.iter().any(|&run| run >= runs) {
+        return Err("its recipes do not match its factors and runs".into());
+    }
+    let is_whole = |response| is_valid_response(response, runs);
+    if data.responses.is_empty() || !data.responses.iter().all(is_whole) {
+        return Err("a response does not have one value for each run".into());
+    }
+    let is_known = |control| is_valid_control(control, &data.factors);
+    let has_valid_groups = data.groups.is_empty() || data.groups.len() == runs;
+    if !data.controls.iter().all(is_known) || !has_valid_groups {
+        return Err("its controls or groups do not match its runs".into());
+    }
+    Ok(())
+}
+
+fn has_valid_recipes(data: &Data) -> bool {
+    let width = data.factors.len();
+    let mut settings = data.recipes.values.iter().zip(data.factors.iter().cycle());
+    data.recipes.width == width
+        && data.recipes.values.len() == width * data.rows.len()
+        && settings.all(|(&value, factor)| is_valid_setting(value, factor))
+}
+
+fn is_valid_setting(value: Option<f64>, factor: &Factor) -> bool {
+    match (value, &factor.levels) {
+        (Some(code), Some(levels)) => {
+            code.fract() == 0.0 && (0.0..levels.len() as f64).contains(&code)
+        }
+        _ => true,
+    }
+}
+
+fn is_valid_response(response: &Response, runs: usize) -> bool {
+    response.values.len() == runs
+        && response.errors.len() == runs
+        && response.values.iter().any(Option::is_some)
+}
+
+fn is_valid_control(control: &Control, factors: &[Factor]) -> bool {
+    let category = factors.get(control.category);
+    let levels = category.and_then(|category| category.levels.as_ref());
+    control.factor < factors.len() && levels.is_some_and(|levels| control.level < levels.len())
+}

@@ -1,0 +1,228 @@
+//! From a checked file of format 1 to the working types.
+
+use super::data::{Bounds, Control, Data, Factor, LeftOut, Response, Source};
+use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
+use super::{Body, Kind, Settings};
+use crate::{dataset, explain, fit, model, table, validate};
+
+impl From<Body> for fit::Model {
+    fn from(body: Body) -> Self {
+        Self {
+            data: dataset_of(body.data, &body.product_version),
+            product_version: body.product_version,
+            settings: body.settings.into(),
+            findings: convert_all(body.findings),
+            learned: body.learned,
+            prepared: Default::default(),
+        }
+    }
+}
+
+fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
+    let width = data.recipes.width;
+    let settings = with_nan(&data.recipes.values);
+    dataset::Dataset {
+        source: data.source.into(),
+        factors: convert_all(data.factors),
+        controls: convert_all(data.controls),
+        rows: data.rows,
+        recipes: dataset::Recipes::new(width, settings.chunks(width)),
+        responses: convert_all(data.responses),
+        groups: with_nan(&data.groups),
+        failed: data.failed,
+        left_out: data.left_out.map(convert_all),
+        notes: data.notes,
+        // filmfit 0.1 read a workbook's 20 % as 0.2, and its models expect that of new tables.
+        has_shares_for_percentages: product_version.starts_with("0.1."),
+    }
+}
+
+impl From<Settings> for fit::FitSettings {
+    fn from(settings: Settings) -> Self {
+        Self {
+            model: settings.model.into(),
+            validate: settings.validate,
+            compare_all: settings.compare_all,
+            seed: settings.seed,
+        }
+    }
+}
+
+impl From<Kind> for model::Kind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Gp => Self::Gp,
+            Kind::Network => Self::Network,
+            Kind::Paper => Self::Paper,
+            Kind::Svr => Self::Svr,
+            Kind::Linear => Self::Linear,
+            Kind::Mean => Self::Mean,
+        }
+    }
+}
+
+impl From<Source> for table::Source {
+    fn from(source: Source) -> Self {
+        Self {
+            name: source.name,
+            sheet: source.sheet,
+            sha256: source.sha256,
+            synthetic: source.synthetic,
+        }
+    }
+}
+
+impl From<Factor> for dataset::Factor {
+    fn from(factor: Factor) -> Self {
+        Self {
+            quantity: dataset::Quantity {
+                name: factor.name,
+                unit: factor.unit,
+            },
+            levels: factor.levels,
+        }
+    }
+}
+
+impl From<Control> for dataset::Control {
+    fn from(control: Control) -> Self {
+        Self {
+            category: control.category,
+            level: control.level,
+            factor: control.factor,
+        }
+    }
+}
+
+impl From<Response> for dataset::Response {
+    fn from(response: Response) -> Self {
+        Self {
+            quantity: dataset::Quantity {
+                name: response.name,
+                unit: response.unit,
+            },
+            values: with_nan(&response.values),
+            errors: with_nan(&response.errors),
+            bounds: response.bounds.into(),
+        }
+    }
+}
+
+impl From<Bounds> for dataset::Bounds {
+    fn from(bounds: Bounds) -> Self {
+        Self {
+            lower: bounds.lower,
+            upper: bounds.upper,
+        }
+    }
+}
+
+impl From<LeftOut> for table::LeftOut {
+    fn from(left_out: LeftOut) -> Self {
+        Self {
+            reason: left_out.reason,
+            rows: left_out.rows,
+        }
+    }
+}
+
+impl From<Findings> for fit::Findings {
+    fn from(findings: Findings) -> Self {
+        Self {
+            quantity: dataset::Quantity {
+                name: findings.name,
+                unit: findings.unit,
+            },
+            rows: findings.rows,
+            recipes: findings.recipes,
+            repeatability: findings.repeatability,
+            limits: findings.limits.into(),
+            validation: findings.validation.map(Into::into),
+            effects: convert_all(findings.effects),
+        }
+    }
+}
+
+impl From<Validation> for validate::Validation {
+    fn from(validation: Validation) -> Self {
+        Self {
+            verdict: validation.verdict.into(),
+            models: convert_all(validation.models),
+            better: validation.better.map(Into::into),
+            folds: validation.folds,
+            held_out_recipes: validation.held_out_recipes,
+            held_out: convert_all(validation.held_out),
+            not_validated: validation.not_validated,
+        }
+    }
+}
+
+impl From<Verdict> for validate::Verdict {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Usable => Self::Usable,
+            Verdict::TrendOnly => Self::TrendOnly,
+            Verdict::NoEvidence => Self::NoEvidence,
+            Verdict::TooFew => Self::TooFew,
+        }
+    }
+}
+
+impl From<Comparison> for validate::Comparison {
+    fn from(comparison: Comparison) -> Self {
+        Self {
+            model: comparison.model.into(),
+            held_out: comparison.held_out.into(),
+            coverage: comparison.coverage,
+            training: comparison.training.into(),
+        }
+    }
+}
+
+impl From<Scores> for validate::Scores {
+    fn from(scores: Scores) -> Self {
+        Self {
+            r2: scores.r2,
+            rmse: scores.rmse,
+            mae: scores.mae,
+            aa: scores.aa,
+        }
+    }
+}
+
+impl From<HeldOut> for validate::HeldOut {
+    fn from(run: HeldOut) -> Self {
+        Self {
+            row: run.row,
+            measured: run.measured,
+            value: run.value,
+            lower: run.lower,
+            upper: run.upper,
+            surprising: run.surprising,
+        }
+    }
+}
+
+impl From<Effect> for explain::Effect {
+    fn from(effect: Effect) -> Self {
+        Self {
+            factor: effect.factor,
+            from: effect.from,
+            to: effect.to,
+            change: effect.change,
+            uncertainty: effect.uncertainty,
+            swing: effect.swing,
+        }
+    }
+}
+
+fn convert_all<Frozen, Working: From<Frozen>>(items: Vec<Frozen>) -> Vec<Working> {
+    items.into_iter().map(Working::from).collect()
+}
+
+fn with_nan(values: &[Option<f64>]) -> Vec<f64> {
+    values
+        .iter()
+        .map(|value| value.unwrap_or(f64::NAN))
+        .collect()
+}

@@ -1,0 +1,220 @@
+//! From the working types to a file of format 1.
+
+use super::data::{Bounds, Control, Data, Factor, LeftOut, Recipes, Response, Source};
+use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
+use super::{Body, Kind, Settings};
+use crate::{dataset, explain, fit, model, table, validate};
+
+impl From<&fit::Model> for Body {
+    fn from(model: &fit::Model) -> Self {
+        Self {
+            product_version: model.product_version.clone(),
+            settings: Settings::from(&model.settings),
+            data: Data::from(&model.data),
+            findings: convert_all(&model.findings),
+            learned: model.learned.clone(),
+        }
+    }
+}
+
+impl From<&dataset::Dataset> for Data {
+    fn from(data: &dataset::Dataset) -> Self {
+        Self {
+            source: Source::from(&data.source),
+            factors: convert_all(&data.factors),
+            controls: convert_all(&data.controls),
+            rows: data.rows.clone(),
+            recipes: Recipes {
+                width: data.factors.len(),
+                values: without_nan(data.recipes.iter().flatten()),
+            },
+            responses: convert_all(&data.responses),
+            groups: without_nan(&data.groups),
+            failed: data.failed.clone(),
+            left_out: data.left_out.as_deref().map(convert_all),
+            notes: data.notes.clone(),
+        }
+    }
+}
+
+impl From<&fit::FitSettings> for Settings {
+    fn from(settings: &fit::FitSettings) -> Self {
+        Self {
+            model: settings.model.into(),
+            validate: settings.validate,
+            compare_all: settings.compare_all,
+            seed: settings.seed,
+        }
+    }
+}
+
+impl From<model::Kind> for Kind {
+    fn from(kind: model::Kind) -> Self {
+        match kind {
+            model::Kind::Gp => Self::Gp,
+            model::Kind::Network => Self::Network,
+            model::Kind::Paper => Self::Paper,
+            model::Kind::Svr => Self::Svr,
+            model::Kind::Linear => Self::Linear,
+            model::Kind::Mean => Self::Mean,
+        }
+    }
+}
+
+impl From<&table::Source> for Source {
+    fn from(source: &table::Source) -> Self {
+        Self {
+            name: source.name.clone(),
+            sheet: source.sheet.clone(),
+            sha256: source.sha256.clone(),
+            synthetic: source.synthetic,
+        }
+    }
+}
+
+impl From<&dataset::Factor> for Factor {
+    fn from(factor: &dataset::Factor) -> Self {
+        Self {
+            name: factor.quantity.name.clone(),
+            unit: factor.quantity.unit.clone(),
+            levels: factor.levels.clone(),
+        }
+    }
+}
+
+impl From<&dataset::Control> for Control {
+    fn from(control: &dataset::Control) -> Self {
+        Self {
+            category: control.category,
+            level: control.level,
+            factor: control.factor,
+        }
+    }
+}
+
+impl From<&dataset::Response> for Response {
+    fn from(response: &dataset::Response) -> Self {
+        Self {
+            name: response.quantity.name.clone(),
+            unit: response.quantity.unit.clone(),
+            values: without_nan(&response.values),
+            errors: without_nan(&response.errors),
+            bounds: response.bounds.into(),
+        }
+    }
+}
+
+impl From<dataset::Bounds> for Bounds {
+    fn from(bounds: dataset::Bounds) -> Self {
+        Self {
+            lower: bounds.lower,
+            upper: bounds.upper,
+        }
+    }
+}
+
+impl From<&table::LeftOut> for LeftOut {
+    fn from(left_out: &table::LeftOut) -> Self {
+        Self {
+            reason: left_out.reason.clone(),
+            rows: left_out.rows.clone(),
+        }
+    }
+}
+
+impl From<&fit::Findings> for Findings {
+    fn from(findings: &fit::Findings) -> Self {
+        Self {
+            name: findings.quantity.name.clone(),
+            unit: findings.quantity.unit.clone(),
+            rows: findings.rows,
+            recipes: findings.recipes,
+            repeatability: findings.repeatability,
+            limits: findings.limits.into(),
+            validation: findings.validation.as_ref().map(Into::into),
+            effects: convert_all(&findings.effects),
+        }
+    }
+}
+
+impl From<&validate::Validation> for Validation {
+    fn from(validation: &validate::Validation) -> Self {
+        Self {
+            verdict: validation.verdict.into(),
+            models: convert_all(&validation.models),
+            better: validation.better.map(Into::into),
+            folds: validation.folds,
+            held_out_recipes: validation.held_out_recipes,
+            held_out: convert_all(&validation.held_out),
+            not_validated: validation.not_validated.clone(),
+        }
+    }
+}
+
+impl From<validate::Verdict> for Verdict {
+    fn from(verdict: validate::Verdict) -> Self {
+        match verdict {
+            validate::Verdict::Usable => Self::Usable,
+            validate::Verdict::TrendOnly => Self::TrendOnly,
+            validate::Verdict::NoEvidence => Self::NoEvidence,
+            validate::Verdict::TooFew => Self::TooFew,
+        }
+    }
+}
+
+impl From<&validate::Comparison> for Comparison {
+    fn from(comparison: &validate::Comparison) -> Self {
+        Self {
+            model: comparison.model.into(),
+            held_out: comparison.held_out.into(),
+            coverage: comparison.coverage,
+            training: comparison.training.into(),
+        }
+    }
+}
+
+impl From<validate::Scores> for Scores {
+    fn from(scores: validate::Scores) -> Self {
+        Self {
+            r2: scores.r2,
+            rmse: scores.rmse,
+            mae: scores.mae,
+            aa: scores.aa,
+        }
+    }
+}
+
+impl From<&validate::HeldOut> for HeldOut {
+    fn from(run: &validate::HeldOut) -> Self {
+        Self {
+            row: run.row,
+            measured: run.measured,
+            value: run.value,
+            lower: run.lower,
+            upper: run.upper,
+            surprising: run.surprising,
+        }
+    }
+}
+
+impl From<&explain::Effect> for Effect {
+    fn from(effect: &explain::Effect) -> Self {
+        Self {
+            factor: effect.factor.clone(),
+            from: effect.from.clone(),
+            to: effect.to.clone(),
+            change: effect.change,
+            uncertainty: effect.uncertainty,
+            swing: effect.swing,
+        }
+    }
+}
+
+fn convert_all<'a, Working, Frozen: From<&'a Working>>(items: &'a [Working]) -> Vec<Frozen> {
+    items.iter().map(Frozen::from).collect()
+}
+
+fn without_nan<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<Option<f64>> {
+    let number = |&value: &f64| (!value.is_nan()).then_some(value);
+    values.into_iter().map(number).collect()
+}
