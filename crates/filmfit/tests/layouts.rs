@@ -270,7 +270,7 @@ fn a_measured_value_is_used_whatever_another_cell_says() {
     let text = "T,d,n,note\n1,,,run failed\n2,failed,2.0,\n3,,,fail-safe tripped\n4,5,2.1,FAIL\n5,6,2.2,\n";
     let data = Dataset::new(&table(text), &Selection::new(&["T"], &["d,n"])).unwrap();
     assert_eq!(data.failed, [0, 1]);
-    assert_eq!(data.responses[1].values[1], 2.0);
+    assert_eq!(data.responses[1].values()[1], 2.0);
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn decimal_commas_are_read_and_ambiguous_ones_are_named() {
     )
     .unwrap();
     assert_eq!(
-        dataset(&decided).unwrap().responses[0].values,
+        dataset(&decided).unwrap().responses[0].values(),
         [1.234, 2.011]
     );
 }
@@ -261,14 +261,14 @@ fn a_cell_with_no_clear_value_is_an_error_only_where_it_is_used() {
             dataset(&treating(&text, &[&format!("{odd}=0.05")]))
                 .unwrap()
                 .responses[0]
-                .values[1],
+                .values()[1],
             0.05
         );
         assert!(
             dataset(&treating(&text, &[&format!("{odd}=missing")]))
                 .unwrap()
                 .responses[0]
-                .values[1]
+                .values()[1]
                 .is_nan()
         );
     }
@@ -284,19 +284,19 @@ fn numbers_may_carry_errors_units_and_odd_signs() {
         |cells: &[&str]| dataset(&table(&column(cells))).map(|mut data| data.responses.remove(0));
     let with_errors = response(&["1.95±0.02", "2.01 +/- 0.03"]).unwrap();
     assert_eq!(
-        (with_errors.values, with_errors.errors),
+        (with_errors.values(), with_errors.errors()),
         (vec![1.95, 2.01], vec![0.02, 0.03])
     );
     assert_eq!(
         response(&["49.7e-009", "−3", "'12", "1.5×10⁻³", "+.5"])
             .unwrap()
-            .values,
+            .values(),
         [49.7e-9, -3.0, 12.0, 0.0015, 0.5]
     );
     for (cells, unit) in [(["300 °C", "12°C"], "°C"), (["300%", "12 %"], "%")] {
         let response = response(&cells).unwrap();
         assert_eq!(
-            (response.values, response.quantity.unit.as_deref()),
+            (response.values(), response.quantity.unit.as_deref()),
             (vec![300.0, 12.0], Some(unit))
         );
     }
@@ -322,7 +322,7 @@ fn names_match_loosely_but_never_by_guess() {
             .collect_vec(),
         ["t (h)", "Film Thickness [nm]", "n, 355 nm"]
     );
-    assert_eq!(data.responses[0].values, [6.0, 7.0]);
+    assert_eq!(data.responses[0].values(), [6.0, 7.0]);
     assert_refused(chosen("T", "d"), &["\"d@E\" and \"d@F\""]);
     assert_refused(chosen("T", "T"), &["both"]);
 }

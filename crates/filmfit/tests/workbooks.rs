@@ -257,7 +257,7 @@ fn percentages_are_read_as_shown_and_a_bare_share_among_them_is_asked_about() {
         &["B3", "0.42 % or 42 %"],
     );
     assert_eq!(
-        yields("T,y\n1,51.5%\n2,42\n").unwrap().responses[0].values,
+        yields("T,y\n1,51.5%\n2,42\n").unwrap().responses[0].values(),
         [51.5, 42.0]
     );
 }
@@ -299,7 +299,7 @@ fn formulas_without_results_and_merged_measurements_are_named() {
     let replicates = read(&book.save_to_buffer().unwrap(), &[]).unwrap();
     let data = Dataset::new(&replicates, &Selection::new(&["T"], &["d"])).unwrap();
     assert_eq!(
-        serde_json::json!(data.responses[0].values),
+        serde_json::json!(data.responses[0].values()),
         serde_json::json!([49.0, null, 47.0])
     );
 }

@@ -55,7 +55,7 @@ pub fn model(model: &Model, id: u64) -> Value {
                 .map(|validation| validation.verdict),
         );
         json!({
-            "name": quantity.name, "label": quantity.label(), "runs": shown.clone().map(|run| response.values[run]).collect_vec(),
+            "name": quantity.name, "label": quantity.label(), "runs": shown.clone().map(|run| response.value(run)).collect_vec(),
             "verdict": verdict.map_or("Not validated", fit::verdict_name), "usable": verdict == Some(Verdict::Usable),
         })
     };

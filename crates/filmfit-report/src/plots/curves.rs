@@ -57,7 +57,7 @@ pub(super) fn measured(
 ) -> impl Iterator<Item = (&[f64], f64)> + Clone {
     data.recipes
         .iter()
-        .zip(data.responses[response].values.iter().copied())
+        .zip(data.responses[response].values())
         .filter(|(_, y)| !y.is_nan())
 }
 
@@ -236,7 +236,7 @@ impl Slice<'_> {
     /// The axis of the response: the runs, and predictions up to half their range beyond them.
     fn axis(&self, predicted: &[f64]) -> Axis {
         let response = &self.model.data().responses[self.response];
-        let (low, high) = range(response.values.iter().copied());
+        let (low, high) = range(response.values());
         Axis::around(
             response.quantity.label(),
             predicted

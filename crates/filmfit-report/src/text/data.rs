@@ -47,7 +47,7 @@ pub fn columns(data: &Dataset, codes: bool) -> Listing {
         ]
     });
     let responses = data.responses.iter().map(|response| {
-        let values = response.values.iter().copied();
+        let values = response.values().into_iter();
         vec![
             response.quantity.label(),
             "response".to_owned(),

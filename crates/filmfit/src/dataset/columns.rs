@@ -1,4 +1,4 @@
-//! Factors and responses.
+//! Names and units, factors, and the bounds of a response.
 
 use super::syntax;
 use crate::Result;
@@ -93,7 +93,8 @@ impl Factor {
 
     /// A typed number or label as a recipe's value.
     pub(crate) fn parse(&self, text: &str) -> Result<f64> {
-        let (name, text) = (&self.quantity.name, text.trim());
+        let name = &self.quantity.name;
+        let text = text.trim();
         match &self.levels {
             Some(levels) => self.code(text).ok_or_else(|| {
                 input!(
@@ -121,11 +122,12 @@ impl Factor {
 
     /// The same, where a label may be a new one.
     pub(crate) fn parse_list_adding(&mut self, text: &str) -> Result<Vec<f64>> {
-        let (known, text) = (self.levels.clone().unwrap_or_default(), [text.to_owned()]);
-        names::split_lists(&known.iter().map(String::as_str).collect_vec(), &text)
-            .into_iter()
-            .try_for_each(|label| self.add_level(label))?;
-        self.parse_list(&text[0])
+        let levels = self.levels.clone().unwrap_or_default();
+        let known = levels.iter().map(String::as_str).collect_vec();
+        for label in names::split_lists(&known, &[text.to_owned()]) {
+            self.add_level(label)?;
+        }
+        self.parse_list(text)
     }
 
     /// Adds a label to a category, unless it has it, or has it in another case.
@@ -154,21 +156,7 @@ impl Factor {
     }
 }
 
-/// A measured property.
-#[derive(Clone, Debug, Serialize)]
-pub struct Response {
-    /// Its name and unit.
-    #[serde(flatten)]
-    pub quantity: Quantity,
-    /// One for each run; NaN where it was not measured.
-    pub values: Vec<f64>,
-    /// Each run's stated ±, or NaN.
-    pub errors: Vec<f64>,
-    /// The physical limits that the user gave.
-    pub bounds: Bounds,
-}
-
-/// Limits, either of which may be open.
+/// The least and greatest value that a quantity can take. Either may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Bounds {
     /// The least value.
@@ -178,7 +166,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The nearest value inside the limits.
+    /// The nearest value inside the bounds.
     pub fn hold(&self, value: f64) -> f64 {
         match (self.lower, self.upper) {
             (Some(lower), _) if value < lower => lower,

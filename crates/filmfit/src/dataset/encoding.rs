@@ -105,14 +105,14 @@ impl Encoding {
                     .dedup();
                 inputs.extend(levels.map(|level| Input::Level { factor, level }));
             } else {
+                let absent = match categories {
+                    Categories::Codes => -1.0,
+                    Categories::OneHot => 0.0,
+                };
                 inputs.push(Input::Scaled {
                     factor,
                     scale,
-                    absent: if categories == Categories::Codes {
-                        -1.0
-                    } else {
-                        0.0
-                    },
+                    absent,
                 });
             }
         }

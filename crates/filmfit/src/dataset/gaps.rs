@@ -1,12 +1,20 @@
 //! Blank cells: controls, runs that are left out, and the notes that say so.
 
+use super::controls::controls_of;
 use super::select::is_among;
-use super::{Control, Dataset, Quantity, quoted};
+use super::{Dataset, Factor, Quantity, quoted};
 use crate::Result;
 use crate::error::require;
 use crate::numbers::{listing, plain, range, rows, varies};
 use crate::table::{Column, LeftOut, Table};
 use itertools::Itertools;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+/// So many whole numbers in a row, from 0 or 1, may be the codes of labels.
+const CODED_LEVELS: RangeInclusive<usize> = 3..=8;
+/// A percentage whose greatest value lies here may have a bound at 100.
+const NEAR_HUNDRED: RangeInclusive<f64> = 90.0..=100.0;
 
 /// Finds the controls, drops the runs that lack a factor, and writes the notes.
 pub(super) fn resolve(
@@ -27,7 +35,7 @@ pub(super) fn resolve(
         .recipes
         .iter()
         .positions(|recipe| data.lacking(recipe).is_none());
-    keep(data, &whole.collect_vec());
+    data.keep_runs(&whole.collect_vec());
     require!(
         (0..data.factors.len()).all(|factor| data.range(factor).0.is_finite()),
         "{}: no run has all its factors. {}",
@@ -35,7 +43,8 @@ pub(super) fn resolve(
         data.notes.join(" ")
     );
     note_runs(data);
-    note_columns(data);
+    note_factors(data);
+    note_responses(data);
     Ok(())
 }
 
@@ -66,93 +75,12 @@ fn find_failures(data: &mut Dataset, table: &Table, factors: &[&Column], respons
     let (failed, measured): (Vec<usize>, Vec<usize>) = Table::marked_failed(others)
         .into_iter()
         .partition(is_failed);
-    data.failed = failed;
+    data.mark_failed(failed);
     if !measured.is_empty() {
         data.notes.push(format!(
             "Measured, and so used, although another column says failed: {}. --exclude leaves a row out.",
             rows(measured.into_iter().map(|run| data.rows[run]))
         ));
-    }
-}
-
-/// The levels of one category in all of whose runs the factor is blank, if it is blank nowhere else.
-fn controls_of(data: &Dataset, factor: usize) -> Vec<Control> {
-    let categories = (0..data.factors.len())
-        .filter(|&other| other != factor && data.factors[other].levels.is_some());
-    let candidates = categories.filter_map(|category| {
-        let levels = |blank: bool| {
-            let runs = data.recipes.iter().filter(move |recipe| {
-                recipe[factor].is_nan() == blank && !recipe[category].is_nan()
-            });
-            runs.map(move |recipe| recipe[category] as usize)
-                .sorted()
-                .dedup()
-                .collect_vec()
-        };
-        let (blank, filled) = (levels(true), levels(false));
-        let is_clean = !blank.is_empty()
-            && !filled.is_empty()
-            && blank.iter().all(|level| !filled.contains(level));
-        is_clean.then(|| {
-            blank
-                .into_iter()
-                .map(|level| Control {
-                    category,
-                    level,
-                    factor,
-                })
-                .collect_vec()
-        })
-    });
-    candidates.min_by_key(Vec::len).unwrap_or_default()
-}
-
-/// Keeps these runs, and only the levels that they have.
-fn keep(data: &mut Dataset, runs: &[usize]) {
-    let pick = |values: &mut Vec<f64>| {
-        *values = runs
-            .iter()
-            .filter_map(|&run| values.get(run).copied())
-            .collect()
-    };
-    for response in &mut data.responses {
-        pick(&mut response.values);
-        pick(&mut response.errors);
-    }
-    pick(&mut data.groups);
-    data.rows = runs.iter().map(|&run| data.rows[run]).collect();
-    data.failed = data
-        .failed
-        .iter()
-        .filter_map(|run| runs.binary_search(run).ok())
-        .collect();
-    data.recipes = data.recipes.subset(runs.iter().copied());
-    for (at, factor) in data.factors.iter_mut().enumerate() {
-        let Some(levels) = &mut factor.levels else {
-            continue;
-        };
-        let present = data
-            .recipes
-            .column(at)
-            .filter(|code| !code.is_nan())
-            .map(|code| code as usize)
-            .unique()
-            .collect_vec();
-        let recode = |code: usize| present.iter().position(|&old| old == code);
-        *levels = present.iter().map(|&code| levels[code].clone()).collect();
-        for recipe in data
-            .recipes
-            .iter_mut()
-            .filter(|recipe| !recipe[at].is_nan())
-        {
-            recipe[at] = recode(recipe[at] as usize).map_or(f64::NAN, |code| code as f64);
-        }
-        data.controls.retain_mut(|control| {
-            control.category != at
-                || recode(control.level)
-                    .map(|level| control.level = level)
-                    .is_some()
-        });
     }
 }
 
@@ -183,20 +111,16 @@ fn note_runs(data: &mut Dataset) {
             ));
         }
     };
-    for (_, controls) in data
+    let by_level = data
         .controls
         .iter()
-        .into_group_map_by(|control| (control.category, control.level))
-        .into_iter()
-        .sorted_by_key(|(key, _)| *key)
-    {
-        let (first, unset) = (
-            controls[0],
-            listing(
-                controls
-                    .iter()
-                    .map(|control| data.factors[control.factor].quantity.bare()),
-            ),
+        .into_group_map_by(|control| (control.category, control.level));
+    for (_, controls) in by_level.into_iter().sorted_by_key(|(key, _)| *key) {
+        let first = controls[0];
+        let unset = listing(
+            controls
+                .iter()
+                .map(|control| data.factors[control.factor].quantity.bare()),
         );
         let level = data.factors[first.category].show(first.level as f64);
         let verb = if controls.len() == 1 { "does" } else { "do" };
@@ -216,9 +140,7 @@ fn note_runs(data: &mut Dataset) {
             .filter(|&run| !data.is_measured(run))
             .collect(),
     );
-    let pending = all.clone().filter(|run| {
-        !data.responses.is_empty() && !data.is_measured(*run) && !data.failed.contains(run)
-    });
+    let pending = all.clone().filter(|&run| data.is_pending(run));
     note(
         "Pending, with no response measured".to_owned(),
         pending.collect(),
@@ -229,51 +151,64 @@ fn note_runs(data: &mut Dataset) {
             format!("{} was not measured in", response.quantity.name),
             measured
                 .clone()
-                .filter(|&run| response.values[run].is_nan())
+                .filter(|&run| response.value(run).is_none())
                 .collect(),
         );
     }
-    let cells = |&run: &usize| {
-        data.recipes
-            .get(run)
-            .iter()
-            .chain(data.responses.iter().map(|r| &r.values[run]))
-            .map(|v| v.to_bits())
-            .collect_vec()
-    };
     note(
         "Identical to an earlier row, and kept; check that they were not pasted twice".to_owned(),
-        {
-            let mut seen = std::collections::HashSet::new();
-            measured.filter(|run| !seen.insert(cells(run))).collect()
-        },
+        copies_among(data, measured),
     );
     data.notes.extend(notes);
+}
+
+/// The runs whose settings and measurements are those of an earlier one.
+fn copies_among(data: &Dataset, runs: impl Iterator<Item = usize>) -> Vec<usize> {
+    let cells = |run: usize| {
+        let settings = data.recipes.get(run).iter().copied().map(Some);
+        let measurements = data.responses.iter().map(|response| response.value(run));
+        let numbers = settings.chain(measurements);
+        numbers.map(|number| number.map(f64::to_bits)).collect_vec()
+    };
+    let mut seen = HashSet::new();
+    runs.filter(|&run| !seen.insert(cells(run))).collect()
 }
 
 fn is_percent(quantity: &Quantity) -> bool {
     quantity.label().contains('%') || quantity.name.to_lowercase().ends_with("pct")
 }
 
-fn note_columns(data: &mut Dataset) {
+/// Each set of levels that differ only in case.
+fn twin_levels(factor: &Factor) -> Vec<Vec<&String>> {
+    let levels = factor.levels.iter().flatten();
+    levels
+        .into_group_map_by(|level| level.to_lowercase())
+        .into_values()
+        .filter(|twins| twins.len() > 1)
+        .sorted()
+        .collect()
+}
+
+/// Whether a factor of numbers has no unit, and the values 0, 1, 2, … or 1, 2, 3, ….
+fn looks_coded(factor: &Factor, settings: impl Iterator<Item = f64>) -> bool {
+    let values = settings
+        .filter(|value| !value.is_nan())
+        .sorted_by(f64::total_cmp)
+        .dedup()
+        .collect_vec();
+    factor.levels.is_none()
+        && factor.quantity.unit.is_none()
+        && !is_percent(&factor.quantity)
+        && CODED_LEVELS.contains(&values.len())
+        && (values[0] == 0.0 || values[0] == 1.0)
+        && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+}
+
+fn note_factors(data: &mut Dataset) {
     for (at, factor) in data.factors.iter().enumerate() {
-        let (name, (low, high)) = (&factor.quantity.name, data.range(at));
-        let values = data
-            .recipes
-            .column(at)
-            .filter(|value| !value.is_nan())
-            .sorted_by(f64::total_cmp)
-            .dedup()
-            .collect_vec();
-        for twins in factor
-            .levels
-            .iter()
-            .flatten()
-            .into_group_map_by(|level| level.to_lowercase())
-            .into_values()
-            .filter(|twins| twins.len() > 1)
-            .sorted()
-        {
+        let name = &factor.quantity.name;
+        let (low, high) = data.range(at);
+        for twins in twin_levels(factor) {
             data.notes.push(format!(
                 "{} are kept as different levels of {name}; --treat \"{}={}\" would join them.",
                 quoted(twins.iter().copied()),
@@ -281,32 +216,25 @@ fn note_columns(data: &mut Dataset) {
                 twins[0]
             ));
         }
-        let looks_coded = (3..=8).contains(&values.len())
-            && (low == 0.0 || low == 1.0)
-            && values
-                .iter()
-                .zip(0..)
-                .all(|(value, step)| *value == low + f64::from(step));
         if data.rows.len() > 1 && !varies((low, high)) {
             data.notes.push(format!(
                 "{name} is {} in every run, so no model uses it.",
                 factor.show(low)
             ));
-        } else if looks_coded
-            && factor.levels.is_none()
-            && factor.quantity.unit.is_none()
-            && !is_percent(&factor.quantity)
-        {
+        } else if looks_coded(factor, data.recipes.column(at)) {
             data.notes.push(format!(
                 "{name} is read as numbers from {low} to {high}; if they are labels, add --categorical \"{name}\"."
             ));
         }
     }
+}
+
+fn note_responses(data: &mut Dataset) {
     for response in &data.responses {
-        let (low, high) = range(response.values.iter().copied());
+        let (low, high) = range(response.values());
         if is_percent(&response.quantity)
             && low >= 0.0
-            && (90.0..=100.0).contains(&high)
+            && NEAR_HUNDRED.contains(&high)
             && response.bounds.upper.is_none()
         {
             data.notes.push(format!(

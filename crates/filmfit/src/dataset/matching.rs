@@ -5,6 +5,12 @@ use crate::Result;
 use crate::error::require;
 use crate::numbers::range;
 use crate::table::{Column, Table, names};
+use std::cmp::Ordering;
+
+/// A value is near a range down to this share of its lower end below it,
+const NEAR_BELOW: f64 = 0.7;
+/// and up to this many times its upper end above it.
+const NEAR_ABOVE: f64 = 2.0;
 
 impl Dataset {
     /// The table's column for a factor or response, which must be in the same unit. Any text in a
@@ -16,12 +22,8 @@ impl Dataset {
         let is_renamed = names::suffix_of(&column.name) != names::suffix_of(quantity.bare());
         let suffix = names::suffix_of(&column.name).filter(|_| is_renamed);
         let theirs = column.unit_of_numbers().or(suffix);
-        if let Some((ours, theirs)) = quantity
-            .unit
-            .as_deref()
-            .or(names::unit_in(&quantity.name))
-            .zip(theirs)
-        {
+        let ours = quantity.unit.as_deref().or(names::unit_in(&quantity.name));
+        if let Some((ours, theirs)) = ours.zip(theirs) {
             require!(
                 names::same_unit(ours, theirs),
                 "{}: \"{}\" is in {theirs}, and the model's is in {ours}",
@@ -37,7 +39,7 @@ impl Dataset {
         let response = &self.responses[response];
         let column = Self::matching(table, &response.quantity)?;
         let values = table.measurements(column, |_| true)?;
-        let own = range(response.values.iter().copied());
+        let own = range(response.values());
         Ok(self.rescaled(values, column, &response.quantity, own))
     }
 
@@ -72,13 +74,13 @@ impl Dataset {
         let share = |value: &f64| format!("{:.14e}", value / 100.0).parse().unwrap_or(*value);
         let shares: Vec<f64> = values.iter().map(share).collect();
         let (low, high) = own;
-        let near = low - 0.7 * low.abs()..=high + 2.0 * high.abs();
+        let near = low - NEAR_BELOW * low.abs()..=high + NEAR_ABOVE * high.abs();
         let count_near =
             |values: &[f64]| values.iter().filter(|value| near.contains(value)).count();
         let is_small = low.abs().max(high.abs()) <= 1.0;
         match count_near(&shares).cmp(&count_near(&values)) {
-            std::cmp::Ordering::Greater if is_small || column.has_percent_format => shares,
-            std::cmp::Ordering::Equal if is_small && column.has_percent_format => shares,
+            Ordering::Greater if is_small || column.has_percent_format => shares,
+            Ordering::Equal if is_small && column.has_percent_format => shares,
             _ => values,
         }
     }

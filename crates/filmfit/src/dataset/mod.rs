@@ -1,20 +1,30 @@
 //! The chosen columns of a table as factors, responses and recipes.
 
 mod columns;
+mod controls;
 mod encoding;
 mod gaps;
 mod matching;
 mod points;
+mod pruning;
 mod recipes;
+mod replicates;
+mod response;
+mod runs;
 mod sample;
 mod select;
 pub(crate) mod syntax;
+mod typical;
 
-pub use columns::{Bounds, Factor, Quantity, Response};
+pub use columns::{Bounds, Factor, Quantity};
+pub use controls::Control;
 pub(crate) use encoding::{Categories, Encoding, Input, Scale};
 pub use points::Points;
 pub use recipes::Recipes;
-pub(crate) use sample::{Sample, compare, deal};
+pub(crate) use replicates::{compare, deal};
+pub use response::{Observation, Response};
+pub(crate) use runs::Runs;
+pub(crate) use sample::Sample;
 pub use select::Selection;
 pub(crate) use select::quantity;
 
@@ -23,24 +33,6 @@ use crate::numbers::{listing, range};
 use crate::table::{LeftOut, Source, names};
 use itertools::Itertools;
 use serde::Serialize;
-
-/// A level, such as "as deposited", to which a factor does not apply.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Control {
-    /// The factor that has the level.
-    pub category: usize,
-    /// The level's code.
-    pub level: usize,
-    /// The factor that does not apply.
-    pub factor: usize,
-}
-
-impl Control {
-    /// Whether the recipe has this level.
-    pub fn covers(&self, recipe: &[f64]) -> bool {
-        recipe[self.category] == self.level as f64
-    }
-}
 
 /// The runs of a table that have all their factors.
 #[derive(Clone, Debug, Serialize)]
@@ -59,7 +51,8 @@ pub struct Dataset {
     pub responses: Vec<Response>,
     /// Runs with one code here share a fold; NaN stands alone. Empty without a group column.
     pub groups: Vec<f64>,
-    /// The runs that are marked `failed`, and lack a response.
+    /// The runs that are marked `failed`. Each response that such a run lacks is [`Observation::Failed`].
+    /// A run stays here when the response in which it failed is set aside.
     pub failed: Vec<usize>,
     /// The table's rows that are not among these runs. Model files of filmfit 0.1 do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,16 +70,11 @@ impl Dataset {
         responses: impl Iterator<Item = Quantity>,
     ) -> Self {
         let responses = responses
-            .map(|quantity| Response {
-                quantity,
-                values: Vec::new(),
-                errors: Vec::new(),
-                bounds: Bounds::default(),
-            })
+            .map(|quantity| Response::new(quantity, &[], &[]))
             .collect();
-        let (recipes, source) = (Recipes::new::<&[f64]>(factors.len(), []), Source::default());
+        let recipes = Recipes::new::<&[f64]>(factors.len(), []);
         Self {
-            source,
+            source: Source::default(),
             factors,
             controls: Vec::new(),
             rows: Vec::new(),
@@ -128,7 +116,23 @@ impl Dataset {
     pub fn is_measured(&self, run: usize) -> bool {
         self.responses
             .iter()
-            .any(|response| !response.values[run].is_nan())
+            .any(|response| response.value(run).is_some())
+    }
+
+    /// Whether the run waits for its measurements: it has none, and has not failed.
+    pub fn is_pending(&self, run: usize) -> bool {
+        let is_missing = |response: &Response| response.observation(run) == Observation::Missing;
+        !self.responses.is_empty() && self.responses.iter().all(is_missing)
+    }
+
+    /// Records that these runs failed.
+    pub(crate) fn mark_failed(&mut self, runs: Vec<usize>) {
+        for response in &mut self.responses {
+            for &run in &runs {
+                response.mark_failed(run);
+            }
+        }
+        self.failed = runs;
     }
 
     /// Whether every row of the table is a run with a measurement, apart from titles.
@@ -164,50 +168,6 @@ impl Dataset {
     /// The least and greatest value of a factor in the runs.
     pub fn range(&self, factor: usize) -> (f64, f64) {
         range(self.recipes.column(factor))
-    }
-
-    /// The measured recipe that is most like the others: near each number's median, with common labels, and no control.
-    pub fn typical_recipe(&self) -> Vec<f64> {
-        let mut oddness = self
-            .recipes
-            .iter()
-            .zip(0..)
-            .map(|(recipe, run)| 1e3 * f64::from(self.is_control(recipe) || !self.is_measured(run)))
-            .collect_vec();
-        for (at, factor) in self.factors.iter().enumerate() {
-            let (values, (low, high)) = (
-                self.recipes
-                    .column(at)
-                    .filter(|value| !value.is_nan())
-                    .collect_vec(),
-                self.range(at),
-            );
-            let counts = values.iter().map(|value| value.to_bits()).counts();
-            let median = if low < high {
-                crate::numbers::quantile(&values, 0.5)
-            } else {
-                continue;
-            };
-            for (oddness, value) in oddness
-                .iter_mut()
-                .zip(self.recipes.column(at))
-                .filter(|(_, value)| !value.is_nan())
-            {
-                *oddness += if factor.levels.is_some() {
-                    -(counts[&value.to_bits()] as f64) / values.len() as f64
-                } else {
-                    ((value - median) / (high - low)).powi(2)
-                };
-            }
-        }
-        self.recipes
-            .get(
-                oddness
-                    .into_iter()
-                    .position_min_by(f64::total_cmp)
-                    .unwrap_or_default(),
-            )
-            .to_vec()
     }
 
     /// `base` with one factor set to each of `values`. A factor that does not apply is blanked.

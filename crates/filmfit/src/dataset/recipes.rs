@@ -14,9 +14,9 @@ impl Recipes {
     /// Recipes of `width` factors, which is at least 1.
     pub fn new<R: AsRef<[f64]>>(width: usize, recipes: impl IntoIterator<Item = R>) -> Self {
         let mut values = Vec::new();
-        recipes
-            .into_iter()
-            .for_each(|recipe| values.extend_from_slice(recipe.as_ref()));
+        for recipe in recipes {
+            values.extend_from_slice(recipe.as_ref());
+        }
         Self { width, values }
     }
 

@@ -1,6 +1,6 @@
 //! From a table and the user's choice of columns to a dataset.
 
-use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted, syntax};
+use super::{Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted, syntax};
 use crate::error::{input, require};
 use crate::numbers::{plain, range};
 use crate::table::{Column, ColumnKind, Table};
@@ -191,7 +191,7 @@ impl Dataset {
             let bounds = syntax::bounds(text, &response.quantity)?;
             response.bounds = bounds;
             if let Some((run, &value)) = response
-                .values
+                .values()
                 .iter()
                 .find_position(|&&value| !value.is_nan() && bounds.hold(value) != value)
             {
@@ -211,17 +211,9 @@ impl Dataset {
                 self.assigned_response(rule, "--measurement-error LIDT=15% or thickness=0.5")?;
             let share = text.strip_suffix('%');
             let size = syntax::amount(share.unwrap_or(text), &response.quantity)?.abs();
-            for (error, value) in response
-                .errors
-                .iter_mut()
-                .zip(&response.values)
-                .filter(|(error, _)| error.is_nan())
-            {
-                *error = if share.is_some() {
-                    size / 100.0 * value.abs()
-                } else {
-                    size
-                };
+            match share {
+                Some(_) => response.assume_relative_error(size / 100.0),
+                None => response.assume_error(size),
             }
         }
         Ok(())
@@ -299,10 +291,5 @@ fn read_response(table: &Table, column: &Column, recipes: &Recipes) -> Result<Re
     let is_replicate = |run: usize| compare(recipes.get(run), recipes.get(run - 1)).is_eq();
     let values = table.measurements(column, is_replicate)?;
     let errors = column.measurement_errors();
-    Ok(Response {
-        quantity: quantity(table, column),
-        values,
-        errors,
-        bounds: Bounds::default(),
-    })
+    Ok(Response::new(quantity(table, column), &values, &errors))
 }

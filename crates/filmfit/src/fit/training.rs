@@ -1,17 +1,22 @@
 //! Fitting every kind to every fold of every response.
 
 use super::{Findings, FitSettings, Model};
-use crate::dataset::{Dataset, Sample, Selection};
+use crate::dataset::{Dataset, Runs, Sample, Selection};
 use crate::error::require;
-use crate::explain::Sweeps;
+use crate::explain::{Effect, Sweeps};
 use crate::model::{Kind, Learned};
 use crate::progress::Meter;
-use crate::validate::{FoldResult, Folds, MANY_RECIPES, Scores, Trial, Validation, repeatability};
+use crate::validate::{
+    DatasetFolds, FoldResult, Folds, MANY_RECIPES, Scores, Trial, Validation, repeatability,
+};
 use crate::{Progress, Result, Table};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 const FEWEST_RUNS: usize = 3;
+/// A thread that waits inside one fit starts another, so above this many recipes the fits go one at
+/// a time, to bound memory.
+const RECIPES_IN_PARALLEL: usize = 1000;
 
 /// Fits one model to each chosen response and, unless told not to, validates it beside the other kinds.
 pub fn fit(
@@ -56,18 +61,16 @@ fn fit_all(
     ranges: Option<&[(f64, f64)]>,
     progress: &dyn Progress,
 ) -> Result<Model> {
-    let plans: Vec<Plan> = (0..data.responses.len())
-        .map(|response| Plan::new(&data, response, settings, ranges))
-        .try_collect()?;
-    let meter = Meter::new(
-        progress,
-        "Fitting",
-        plans
-            .iter()
-            .flat_map(Plan::tasks)
-            .map(|(kind, _)| cost(kind))
-            .sum(),
-    );
+    let folds = settings
+        .validate
+        .then(|| DatasetFolds::new(&data, settings.seed));
+    let plan = |response: usize| {
+        let folds = folds.as_ref().map(|folds| folds.of(response));
+        Plan::new(&data, response, settings, ranges, folds)
+    };
+    let plans: Vec<Plan> = (0..data.responses.len()).map(plan).try_collect()?;
+    let tasks = plans.iter().flat_map(Plan::tasks);
+    let meter = Meter::new(progress, "Fitting", tasks.map(|task| cost(task.kind)).sum());
     let (learned, findings) = plans
         .iter()
         .map(|plan| plan.run(&meter))
@@ -91,24 +94,55 @@ fn cost(kind: Kind) -> usize {
     }
 }
 
+/// The chosen kind, and those that it is compared with.
+fn kinds_to_fit(settings: &FitSettings, recipes: usize) -> Vec<Kind> {
+    let compares_all = settings.compare_all || recipes <= MANY_RECIPES;
+    let is_compared = |kind| compares_all || matches!(kind, Kind::Linear | Kind::Mean);
+    Kind::ALL
+        .into_iter()
+        .chain([Kind::Mean])
+        .filter(|&kind| kind == settings.model || (settings.validate && is_compared(kind)))
+        .collect()
+}
+
 /// The work for one response.
 struct Plan<'a> {
     data: &'a Dataset,
     response: usize,
     settings: &'a FitSettings,
     ranges: Option<&'a [(f64, f64)]>,
+    /// The runs in which it was measured.
+    runs: Runs<'a>,
     sample: Sample,
     replicates: Vec<Vec<usize>>,
     kinds: Vec<Kind>,
-    validation: Option<(Folds, Sweeps)>,
+    /// `None` without validation.
+    tests: Option<Tests<'a>>,
 }
 
-/// One kind fitted to all runs or to one fold's training runs.
+/// What the fitted models are asked to predict.
+struct Tests<'a> {
+    folds: &'a Folds,
+    sweeps: Sweeps,
+}
+
+/// One kind, to be fitted to all runs or to one fold's training runs.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    kind: Kind,
+    held_out: Option<&'a [usize]>,
+}
+
+/// What a task gave.
 #[derive(Default)]
 struct Fitted {
+    /// Only of the chosen kind on all runs.
     learned: Option<Learned>,
+    /// Only of a fit to all runs.
     training: Scores,
+    /// Only of a fold.
     held_out: Option<FoldResult>,
+    /// The chosen kind's predictions of the sweeps.
     swept: Vec<f64>,
 }
 
@@ -118,103 +152,47 @@ impl<'a> Plan<'a> {
         response: usize,
         settings: &'a FitSettings,
         ranges: Option<&'a [(f64, f64)]>,
+        folds: Option<&'a Folds>,
     ) -> Result<Self> {
-        let (sample, name) = (
-            data.sample(response),
-            &data.responses[response].quantity.name,
-        );
+        let runs = data.measured_runs(response);
+        let sample = runs.sample(response);
+        let name = &data.responses[response].quantity.name;
         require!(
             sample.len() >= FEWEST_RUNS,
             "{name} was measured in {}, and a model needs at least {FEWEST_RUNS}",
             crate::numbers::counted(sample.len(), "run")
         );
         let replicates = sample.replicates();
-        let compares_all = settings.compare_all || replicates.len() <= MANY_RECIPES;
-        let is_tried = |&kind: &Kind| {
-            kind == settings.model
-                || (settings.validate
-                    && (compares_all || matches!(kind, Kind::Linear | Kind::Mean)))
-        };
-        let kinds = Kind::ALL
-            .into_iter()
-            .chain([Kind::Mean])
-            .filter(is_tried)
-            .collect();
-        let validation = settings
-            .validate
-            .then(|| Folds::new(&sample, settings.seed))
-            .map(|folds| {
-                let sweeps = Sweeps::new(data, &sample, &folds.apart);
-                (folds, sweeps)
-            });
+        let tests = folds.map(|folds| Tests {
+            folds,
+            sweeps: Sweeps::new(data, &sample, &folds.apart),
+        });
         Ok(Self {
             data,
             response,
             settings,
             ranges,
+            runs,
             sample,
+            kinds: kinds_to_fit(settings, replicates.len()),
             replicates,
-            kinds,
-            validation,
+            tests,
         })
     }
 
     /// Each kind on all runs, and then without each fold.
-    fn tasks(&self) -> Vec<(Kind, &[usize])> {
-        let folds = self
-            .validation
-            .iter()
-            .flat_map(|(folds, _)| &folds.held_out)
-            .map(Vec::as_slice);
-        iproduct!(
-            self.kinds.iter().copied(),
-            [&[][..]].into_iter().chain(folds)
-        )
-        .collect()
-    }
-
-    fn fit(&self, kind: Kind, held_out: &[usize], meter: &Meter) -> Result<Fitted> {
-        meter.check()?;
-        let (training, part) = (self.sample.without(held_out), meter.part(cost(kind)));
-        let learned = Learned::fit(kind, &training, self.ranges, self.settings.seed, &part)?;
-        let (mut fitted, is_chosen) = (Fitted::default(), kind == self.settings.model);
-        if let Some((_, sweeps)) = &self.validation {
-            let model = learned.prepare(&training, None, None)?;
-            if held_out.is_empty() {
-                fitted.training = Scores::new(&training.y, &model.values(&training.recipes));
-            } else {
-                fitted.held_out = Some(FoldResult::new(&model, &self.sample.subset(held_out)));
-            }
-            if is_chosen {
-                fitted.swept = model.values(&sweeps.recipes);
-            }
-        }
-        Ok(Fitted {
-            learned: (is_chosen && held_out.is_empty()).then_some(learned),
-            ..fitted
-        })
+    fn tasks(&self) -> Vec<Task<'a>> {
+        let folds = self.tests.iter().flat_map(|tests| &tests.folds.held_out);
+        let parts = [None]
+            .into_iter()
+            .chain(folds.map(|runs| Some(runs.as_slice())));
+        iproduct!(&self.kinds, parts)
+            .map(|(&kind, held_out)| Task { kind, held_out })
+            .collect()
     }
 
     fn run(&self, meter: &Meter) -> Result<(Learned, Findings)> {
-        let (tasks, chosen) = (self.tasks(), self.settings.model);
-        // A thread that waits inside one fit starts another, so large fits go a few at a time to bound memory.
-        let at_once = if self.replicates.len() > 1000 {
-            1
-        } else {
-            tasks.len()
-        };
-        let batch = |tasks: &[(Kind, &[usize])]| {
-            tasks
-                .par_iter()
-                .with_max_len(1)
-                .map(|&(kind, held_out)| self.fit(kind, held_out, meter))
-                .collect::<Result<Vec<_>>>()
-        };
-        let mut fitted: Vec<Fitted> = tasks
-            .chunks(at_once)
-            .map(batch)
-            .flatten_ok()
-            .try_collect()?;
+        let mut fitted = self.run_tasks(meter)?;
         let learned = fitted
             .iter_mut()
             .find_map(|fitted| fitted.learned.take())
@@ -228,30 +206,104 @@ impl<'a> Plan<'a> {
             validation: None,
             effects: Vec::new(),
         };
-        if let Some((folds, sweeps)) = &self.validation {
-            let by_kind = self
-                .kinds
-                .iter()
-                .zip(fitted.chunks(1 + folds.held_out.len()));
-            let trials = by_kind.clone().map(|(&kind, fits)| Trial {
-                kind,
-                training: fits[0].training,
-                folds: fits.iter().flat_map(|fit| &fit.held_out).collect(),
-            });
-            findings.validation = Some(Validation::new(
-                self.data,
-                &self.sample,
-                folds,
-                &trials.collect_vec(),
-                chosen,
-            ));
-            let swept = by_kind
-                .filter(|(kind, _)| **kind == chosen)
-                .flat_map(|(_, fits)| fits)
-                .map(|fit| fit.swept.as_slice())
-                .collect_vec();
-            findings.effects = sweeps.effects(self.data, swept[0], &swept[1..]);
+        if let Some(tests) = &self.tests {
+            let by_kind = self.by_kind(&fitted);
+            findings.validation = Some(self.validation(tests.folds, &by_kind));
+            findings.effects = self.effects(&tests.sweeps, &by_kind);
         }
         Ok((learned, findings))
+    }
+
+    /// In the order of [`Self::tasks`].
+    fn run_tasks(&self, meter: &Meter) -> Result<Vec<Fitted>> {
+        let tasks = self.tasks();
+        let at_once = if self.replicates.len() > RECIPES_IN_PARALLEL {
+            1
+        } else {
+            tasks.len()
+        };
+        let run_batch = |batch: &[Task]| {
+            batch
+                .par_iter()
+                .with_max_len(1)
+                .map(|&task| self.run_task(task, meter))
+                .collect::<Result<Vec<_>>>()
+        };
+        tasks
+            .chunks(at_once)
+            .map(run_batch)
+            .flatten_ok()
+            .try_collect()
+    }
+
+    fn run_task(&self, task: Task, meter: &Meter) -> Result<Fitted> {
+        meter.check()?;
+        let training_runs = self.runs.without(task.held_out.unwrap_or_default());
+        let training = training_runs.sample(self.response);
+        let part = meter.part(cost(task.kind));
+        let learned = Learned::fit(task.kind, &training, self.ranges, self.settings.seed, &part)?;
+
+        let is_chosen = task.kind == self.settings.model;
+        let mut fitted = Fitted::default();
+        if let Some(tests) = &self.tests {
+            let model = learned.prepare(&training, None, None)?;
+            match task.held_out {
+                Some(held_out) => {
+                    let held_out = self.runs.subset(held_out).sample(self.response);
+                    fitted.held_out = Some(FoldResult::new(&model, &held_out));
+                }
+                None => {
+                    fitted.training = Scores::new(&training.y, &model.values(&training.recipes))
+                }
+            }
+            if is_chosen {
+                fitted.swept = model.values(&tests.sweeps.recipes);
+            }
+        }
+        if is_chosen && task.held_out.is_none() {
+            fitted.learned = Some(learned);
+        }
+        Ok(fitted)
+    }
+
+    fn by_kind<'f>(&self, fitted: &'f [Fitted]) -> Vec<KindFits<'f>> {
+        let chunks = fitted.chunks(fitted.len() / self.kinds.len());
+        let fits_of = |(&kind, fits): (&Kind, &'f [Fitted])| KindFits {
+            kind,
+            on_all_runs: &fits[0],
+            on_folds: &fits[1..],
+        };
+        self.kinds.iter().zip(chunks).map(fits_of).collect()
+    }
+
+    fn validation(&self, folds: &Folds, by_kind: &[KindFits]) -> Validation {
+        let trials = by_kind.iter().map(KindFits::trial).collect_vec();
+        Validation::new(self.data, &self.sample, folds, &trials, self.settings.model)
+    }
+
+    fn effects(&self, sweeps: &Sweeps, by_kind: &[KindFits]) -> Vec<Effect> {
+        let chosen = by_kind
+            .iter()
+            .find(|fits| fits.kind == self.settings.model)
+            .expect("the chosen kind was fitted");
+        let by_fold = chosen.on_folds.iter().map(|fit| fit.swept.as_slice());
+        sweeps.effects(self.data, &chosen.on_all_runs.swept, &by_fold.collect_vec())
+    }
+}
+
+/// The fits of one kind.
+struct KindFits<'a> {
+    kind: Kind,
+    on_all_runs: &'a Fitted,
+    on_folds: &'a [Fitted],
+}
+
+impl KindFits<'_> {
+    fn trial(&self) -> Trial<'_> {
+        Trial {
+            kind: self.kind,
+            training: self.on_all_runs.training,
+            folds: self.on_folds.iter().flat_map(|fit| &fit.held_out).collect(),
+        }
     }
 }

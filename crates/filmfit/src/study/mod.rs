@@ -251,7 +251,7 @@ fn correlations(table: &Table, data: &Dataset, further: &[String]) -> Result<Cor
     columns.extend(
         data.responses
             .iter()
-            .map(|response| (response.quantity.clone(), response.values.clone())),
+            .map(|response| (response.quantity.clone(), response.values())),
     );
     Ok(Correlations::new(
         columns

@@ -153,7 +153,7 @@ impl ResponseStudy {
             }
         };
         let run = |(at, &run): (usize, &usize)| {
-            let error = Some(response.errors[run]).filter(|error| !error.is_nan());
+            let error = response.observation(run).error();
             StudyRun {
                 row: data.rows[run],
                 measured: sample.y[at],

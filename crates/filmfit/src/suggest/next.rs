@@ -310,7 +310,7 @@ impl Batch {
                     &model.data().responses[goal.response],
                     model.forecaster(goal.response)?.forecast(&recipes),
                 );
-                let (low, high) = range(response.values.iter().copied());
+                let (low, high) = range(response.values());
                 let chance = if goal.sign() > Some(0.0) {
                     forecast.chance_between(high, f64::INFINITY)
                 } else {

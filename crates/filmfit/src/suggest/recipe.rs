@@ -129,7 +129,7 @@ impl Model {
                 .zip(&models)
                 .filter(|(goal, _)| goal.sign().is_none() == of_limits)
             {
-                let (low, high) = range(data.responses[goal.response].values.iter().copied());
+                let (low, high) = range(data.responses[goal.response].values());
                 for (square, value) in squares.iter_mut().zip(model.values(recipes)) {
                     let span = (high - low).max(f64::MIN_POSITIVE);
                     *square += match goal.aim {

@@ -4,7 +4,7 @@ mod folds;
 mod scores;
 mod verdict;
 
-pub(crate) use folds::{Folds, MANY_RECIPES};
+pub(crate) use folds::{DatasetFolds, Folds, MANY_RECIPES};
 pub use scores::Scores;
 pub use verdict::Verdict;
 

@@ -21,7 +21,7 @@ impl From<Body> for fit::Model {
 fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
     let width = data.recipes.width;
     let settings = with_nan(&data.recipes.values);
-    dataset::Dataset {
+    let mut opened = dataset::Dataset {
         source: data.source.into(),
         factors: convert_all(data.factors),
         controls: convert_all(data.controls),
@@ -29,12 +29,14 @@ fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
         recipes: dataset::Recipes::new(width, settings.chunks(width)),
         responses: convert_all(data.responses),
         groups: with_nan(&data.groups),
-        failed: data.failed,
+        failed: Vec::new(),
         left_out: data.left_out.map(convert_all),
         notes: data.notes,
         // filmfit 0.1 read a workbook's 20 % as 0.2, and its models expect that of new tables.
         has_shares_for_percentages: product_version.starts_with("0.1."),
-    }
+    };
+    opened.mark_failed(data.failed);
+    opened
 }
 
 impl From<Settings> for fit::FitSettings {
@@ -96,15 +98,15 @@ impl From<Control> for dataset::Control {
 
 impl From<Response> for dataset::Response {
     fn from(response: Response) -> Self {
-        Self {
-            quantity: dataset::Quantity {
-                name: response.name,
-                unit: response.unit,
-            },
-            values: with_nan(&response.values),
-            errors: with_nan(&response.errors),
-            bounds: response.bounds.into(),
-        }
+        let quantity = dataset::Quantity {
+            name: response.name,
+            unit: response.unit,
+        };
+        let values = with_nan(&response.values);
+        let errors = with_nan(&response.errors);
+        let mut opened = Self::new(quantity, &values, &errors);
+        opened.bounds = response.bounds.into();
+        opened
     }
 }
 

@@ -97,8 +97,8 @@ impl From<&dataset::Response> for Response {
         Self {
             name: response.quantity.name.clone(),
             unit: response.quantity.unit.clone(),
-            values: without_nan(&response.values),
-            errors: without_nan(&response.errors),
+            values: without_nan(&response.values()),
+            errors: without_nan(&response.errors()),
             bounds: response.bounds.into(),
         }
     }

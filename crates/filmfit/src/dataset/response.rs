@@ -1,0 +1,169 @@
+//! A measured property, and what each run showed of it.
+
+use super::{Bounds, Quantity};
+use serde::{Serialize, Serializer};
+
+/// What one run showed of one response.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Observation {
+    /// A number was measured.
+    Exact {
+        /// The measurement.
+        value: f64,
+        /// Its stated ±.
+        error: Option<f64>,
+    },
+    /// The run failed, and gave no value.
+    Failed,
+    /// It was not measured, or not yet.
+    Missing,
+}
+
+impl Observation {
+    /// The measurement, if there is one.
+    pub fn value(self) -> Option<f64> {
+        match self {
+            Self::Exact { value, .. } => Some(value),
+            Self::Failed | Self::Missing => None,
+        }
+    }
+
+    /// The stated ± of the measurement.
+    pub fn error(self) -> Option<f64> {
+        match self {
+            Self::Exact { error, .. } => error,
+            Self::Failed | Self::Missing => None,
+        }
+    }
+}
+
+/// A measured property.
+#[derive(Clone, Debug)]
+pub struct Response {
+    /// Its name and unit.
+    pub quantity: Quantity,
+    /// The physical bounds that the user gave.
+    pub bounds: Bounds,
+    entries: Vec<Entry>,
+}
+
+/// One run's part of a response.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    observation: Observation,
+    /// A ± beside no value, as a rule for all runs or a merged cell gives. Nothing is computed from
+    /// it, but the model file and a study's JSON list it.
+    unused_error: Option<f64>,
+}
+
+impl Entry {
+    fn new(value: Option<f64>, error: Option<f64>) -> Self {
+        match value {
+            Some(value) => Self {
+                observation: Observation::Exact { value, error },
+                unused_error: None,
+            },
+            None => Self {
+                observation: Observation::Missing,
+                unused_error: error,
+            },
+        }
+    }
+
+    fn error(&self) -> Option<f64> {
+        self.observation.error().or(self.unused_error)
+    }
+}
+
+impl Response {
+    /// From a column of values and one of their ±, with NaN for an empty cell. It has no bounds.
+    pub(crate) fn new(quantity: Quantity, values: &[f64], errors: &[f64]) -> Self {
+        let entry = |(&value, &error)| Entry::new(unless_nan(value), unless_nan(error));
+        Self {
+            quantity,
+            bounds: Bounds::default(),
+            entries: values.iter().zip(errors).map(entry).collect(),
+        }
+    }
+
+    /// What one run showed.
+    pub fn observation(&self, run: usize) -> Observation {
+        self.entries[run].observation
+    }
+
+    /// One run's measurement, if it has one.
+    pub fn value(&self, run: usize) -> Option<f64> {
+        self.observation(run).value()
+    }
+
+    /// The measurements as a column: one for each run, and NaN where there is none.
+    pub fn values(&self) -> Vec<f64> {
+        self.column(|entry| entry.observation.value())
+    }
+
+    /// The stated ± as a column: one for each run, and NaN where there is none.
+    pub fn errors(&self) -> Vec<f64> {
+        self.column(Entry::error)
+    }
+
+    fn column(&self, number: impl Fn(&Entry) -> Option<f64>) -> Vec<f64> {
+        let numbers = self.entries.iter().map(number);
+        numbers.map(|number| number.unwrap_or(f64::NAN)).collect()
+    }
+
+    /// Gives this ± to each run that has none.
+    pub(crate) fn assume_error(&mut self, size: f64) {
+        for entry in &mut self.entries {
+            let error = Some(entry.error().unwrap_or(size));
+            match &mut entry.observation {
+                Observation::Exact { error: own, .. } => *own = error,
+                Observation::Failed | Observation::Missing => entry.unused_error = error,
+            }
+        }
+    }
+
+    /// Gives each measurement that has no ± this share of its size.
+    pub(crate) fn assume_relative_error(&mut self, share: f64) {
+        for entry in &mut self.entries {
+            if let Observation::Exact { value, error } = &mut entry.observation {
+                error.get_or_insert(share * value.abs());
+            }
+        }
+    }
+
+    /// A measurement stands, even in a run that failed.
+    pub(super) fn mark_failed(&mut self, run: usize) {
+        let observation = &mut self.entries[run].observation;
+        if *observation == Observation::Missing {
+            *observation = Observation::Failed;
+        }
+    }
+
+    pub(super) fn keep_runs(&mut self, runs: &[usize]) {
+        self.entries = runs.iter().map(|&run| self.entries[run]).collect();
+    }
+}
+
+fn unless_nan(number: f64) -> Option<f64> {
+    (!number.is_nan()).then_some(number)
+}
+
+impl Serialize for Response {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Columns<'a> {
+            #[serde(flatten)]
+            quantity: &'a Quantity,
+            values: Vec<f64>,
+            errors: Vec<f64>,
+            bounds: Bounds,
+        }
+        Columns {
+            quantity: &self.quantity,
+            values: self.values(),
+            errors: self.errors(),
+            bounds: self.bounds,
+        }
+        .serialize(to)
+    }
+}
