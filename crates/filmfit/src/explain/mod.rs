@@ -4,5 +4,6 @@ mod correlations;
 mod effects;
 
 pub use correlations::Correlations;
+pub(crate) use correlations::Variable;
 pub use effects::Effect;
 pub(crate) use effects::Sweeps;

@@ -60,6 +60,22 @@ pub struct Findings {
     pub effects: Vec<Effect>,
 }
 
+impl Findings {
+    /// As JSON, with the fields of the validation after the others.
+    fn summary(&self) -> serde_json::Value {
+        let mut summary = serde_json::json!(self);
+        let fields = summary.as_object_mut().expect("findings are an object");
+        match fields.shift_remove("validation") {
+            Some(serde_json::Value::Object(validation)) => fields.extend(validation),
+            _ => {
+                fields.insert("verdict".to_owned(), serde_json::Value::Null);
+                fields.insert("models".to_owned(), serde_json::json!([]));
+            }
+        }
+        summary
+    }
+}
+
 /// A fitted model of each response, with the runs it learned from.
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -98,24 +114,7 @@ impl Model {
 
     /// The findings as `fit --json` prints them: a response's validation stands beside its name.
     pub fn summary(&self) -> serde_json::Value {
-        let response = |findings: &Findings| {
-            let mut all = serde_json::json!(findings);
-            let fields = all.as_object_mut().expect("findings are an object");
-            let validation = fields
-                .shift_remove("validation")
-                .filter(|validation| !validation.is_null());
-            let validation =
-                validation.unwrap_or_else(|| serde_json::json!({ "verdict": null, "models": [] }));
-            fields.extend(
-                validation
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .map(|(key, value)| (key.clone(), value.clone())),
-            );
-            all
-        };
-        let responses: Vec<_> = self.findings.iter().map(response).collect();
+        let responses: Vec<_> = self.findings.iter().map(Findings::summary).collect();
         serde_json::json!({ "model": self.settings.model, "responses": responses, "factors": self.data.factors, "left_out": self.data.left_out, "notes": self.data.notes })
     }
 }

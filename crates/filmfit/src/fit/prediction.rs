@@ -4,6 +4,7 @@ use crate::dataset::{Factor, Quantity, Recipes};
 use crate::json::{Entries, Items};
 use crate::table::{Frame, LeftOut, Table, Values};
 use crate::validate::Scores;
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 /// One response at each recipe. NaN stands where there is no number.
@@ -19,6 +20,33 @@ pub struct Predicted {
     pub upper: Vec<f64>,
     /// What the table measured, where it has the column.
     pub measured: Option<Vec<f64>>,
+}
+
+impl Predicted {
+    /// `None` unless some row has both a measurement and a prediction.
+    fn check(&self) -> Option<Check> {
+        let measured = self.measured.as_ref()?;
+        let rows = (0..measured.len())
+            .filter(|&row| !measured[row].is_nan() && !self.value[row].is_nan())
+            .collect_vec();
+        let has_intervals = rows.iter().any(|&row| !self.lower[row].is_nan());
+        let is_inside = |row: usize| (self.lower[row]..=self.upper[row]).contains(&measured[row]);
+        (!rows.is_empty()).then(|| Check {
+            quantity: self.quantity.clone(),
+            rows: rows.len(),
+            scores: Scores::new(measured, &self.value),
+            inside: has_intervals.then(|| rows.iter().filter(|&&row| is_inside(row)).count()),
+        })
+    }
+
+    fn estimate(&self, row: usize) -> Estimate {
+        Estimate {
+            value: self.value[row],
+            lower: self.lower[row],
+            upper: self.upper[row],
+            measured: self.measured.as_ref().map(|measured| measured[row]),
+        }
+    }
 }
 
 /// Predictions against new measurements.
@@ -56,30 +84,7 @@ pub struct Predictions {
 impl Predictions {
     /// The scores of each response that the table measured.
     pub fn checks(&self) -> Vec<Check> {
-        let check = |response: &Predicted| {
-            let measured = response.measured.as_ref()?;
-            let rows = (0..measured.len())
-                .filter(|&row| !measured[row].is_nan() && !response.value[row].is_nan());
-            let inside = rows
-                .clone()
-                .filter(|&row| (response.lower[row]..=response.upper[row]).contains(&measured[row]))
-                .count();
-            let inside = rows
-                .clone()
-                .any(|row| !response.lower[row].is_nan())
-                .then_some(inside);
-            Some(Check {
-                quantity: response.quantity.clone(),
-                rows: rows.count(),
-                scores: Scores::new(measured, &response.value),
-                inside,
-            })
-        };
-        self.responses
-            .iter()
-            .filter_map(check)
-            .filter(|check| check.rows > 0)
-            .collect()
+        self.responses.iter().filter_map(Predicted::check).collect()
     }
 
     /// The factors, then each response with its interval, then the flags.
@@ -91,15 +96,11 @@ impl Predictions {
                 factor.column(self.recipes.column(at)),
             ));
         }
-        for Predicted {
-            quantity, measured, ..
-        } in &self.responses
-        {
-            frame.columns.extend(
-                measured
-                    .clone()
-                    .map(|measured| (quantity.label(), Values::Numbers(measured))),
-            );
+        for response in &self.responses {
+            if let Some(measured) = &response.measured {
+                let column = Values::Numbers(measured.clone());
+                frame.columns.push((response.quantity.label(), column));
+            }
         }
         self.add_to(&mut frame);
         frame
@@ -114,16 +115,14 @@ impl Predictions {
 
     /// Adds the columns of the responses and the flags.
     pub(crate) fn add_to(&self, frame: &mut Frame) {
-        for Predicted {
-            quantity,
-            value,
-            lower,
-            upper,
-            ..
-        } in &self.responses
-        {
-            for (word, values) in [("predicted", value), ("lower", lower), ("upper", upper)] {
-                frame.numbers(quantity.qualified(word), values.iter().copied());
+        for response in &self.responses {
+            let columns = [
+                ("predicted", &response.value),
+                ("lower", &response.lower),
+                ("upper", &response.upper),
+            ];
+            for (word, values) in columns {
+                frame.numbers(response.quantity.qualified(word), values.iter().copied());
             }
         }
         frame.texts(
@@ -147,59 +146,54 @@ impl Predictions {
 
     /// One recipe with its predictions, as JSON has it.
     fn point(&self, row: usize) -> impl Serialize {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Setting<'a> {
-            Label(&'a str),
-            Number(f64),
-        }
-        #[derive(Serialize)]
-        struct Estimate {
-            value: f64,
-            lower: f64,
-            upper: f64,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            measured: Option<f64>,
-        }
-        #[derive(Serialize)]
-        struct Point<'a, F, R> {
-            factors: F,
-            responses: R,
-            extrapolation: &'a Option<String>,
-        }
-        let factors = self
-            .factors
+        let settings = self.factors.iter().zip(self.recipes.get(row));
+        let factors =
+            settings.map(|(factor, &value)| (&factor.quantity.name, Setting::new(factor, value)));
+        let responses = self
+            .responses
             .iter()
-            .zip(self.recipes.get(row))
-            .map(|(factor, &value)| {
-                let label = factor
-                    .levels
-                    .as_ref()
-                    .filter(|_| !value.is_nan())
-                    .map(|levels| Setting::Label(&levels[value as usize]));
-                (
-                    &factor.quantity.name,
-                    label.unwrap_or(Setting::Number(value)),
-                )
-            });
-        let responses = self.responses.iter().map(move |r| {
-            let measured = r.measured.as_ref().map(|measured| measured[row]);
-            (
-                &r.quantity.name,
-                Estimate {
-                    value: r.value[row],
-                    lower: r.lower[row],
-                    upper: r.upper[row],
-                    measured,
-                },
-            )
-        });
+            .map(move |response| (&response.quantity.name, response.estimate(row)));
         Point {
             factors: Entries(factors),
             responses: Entries(responses),
             extrapolation: &self.extrapolation[row],
         }
     }
+}
+
+/// One recipe in JSON.
+#[derive(Serialize)]
+struct Point<'a, Factors, Responses> {
+    factors: Factors,
+    responses: Responses,
+    extrapolation: &'a Option<String>,
+}
+
+/// One factor's value in JSON. Where it does not apply, NaN is written as `null`.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Setting<'a> {
+    Label(&'a str),
+    Number(f64),
+}
+
+impl<'a> Setting<'a> {
+    fn new(factor: &'a Factor, value: f64) -> Self {
+        match &factor.levels {
+            Some(levels) if !value.is_nan() => Self::Label(&levels[value as usize]),
+            _ => Self::Number(value),
+        }
+    }
+}
+
+/// One response at one recipe in JSON.
+#[derive(Serialize)]
+struct Estimate {
+    value: f64,
+    lower: f64,
+    upper: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measured: Option<f64>,
 }
 
 impl Serialize for Predictions {

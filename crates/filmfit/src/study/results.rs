@@ -1,13 +1,13 @@
 //! What a study found.
 
-use super::splits::Splits;
-use super::{HoldOut, SearchCounts, StudySettings, Trial};
-use crate::dataset::{Dataset, Quantity, Sample};
+use super::{SearchCounts, StudySettings};
+use crate::dataset::{Dataset, Quantity};
 use crate::explain::Correlations;
-use crate::numbers::quantile;
 use crate::validate::Scores;
-use itertools::Itertools;
 use serde::Serialize;
+
+/// The hidden layers of the network that the paper chose.
+const PAPER_DEPTH: usize = 3;
 
 /// The result of [`study`](super::study).
 #[derive(Clone, Debug, Serialize)]
@@ -94,132 +94,11 @@ pub struct Spread {
 }
 
 impl ResponseStudy {
-    pub(super) fn new(
-        data: &Dataset,
-        response: usize,
-        sample: &Sample,
-        splits: &Splits,
-        trials: &[Trial],
-        settings: &StudySettings,
-    ) -> Self {
-        let (response, reported) = (&data.responses[response], &trials[..splits.reported]);
-        let held_out = splits.held_out[..splits.reported].concat();
-        let is_folds = settings.validation == HoldOut::LeaveOneOut;
-        let result = |model: usize| {
-            let outcomes = reported
-                .iter()
-                .map(|trial| &trial.outcomes[model])
-                .collect_vec();
-            let (mut predicted, mut validation) =
-                (outcomes[0].predicted.clone(), outcomes[0].validation);
-            if is_folds {
-                predicted = vec![f64::NAN; sample.len()];
-                held_out
-                    .iter()
-                    .zip(&outcomes)
-                    .for_each(|(&at, outcome)| predicted[at] = outcome.predicted[0]);
-                validation = Scores::new(&sample.y, &predicted);
-            }
-            let training = Scores::mean(
-                &outcomes
-                    .iter()
-                    .map(|outcome| outcome.training)
-                    .collect_vec(),
-            );
-            ModelResult {
-                training,
-                validation,
-                predicted,
-                spread: (trials.len() > reported.len()).then(|| Spread::new(trials, model)),
-            }
-        };
-        let usual_widths = |model: usize| {
-            let counts = reported
-                .iter()
-                .map(|trial| &trial.outcomes[model].widths)
-                .counts();
-            counts
-                .into_iter()
-                .max_by_key(|&(widths, count)| (count, std::cmp::Reverse(widths)))
-                .map(|(widths, _)| widths.clone())
-        };
-        let depths = settings.search.depths.clone().count();
-        let is_held_out = |at: &usize| held_out.binary_search(at).is_ok();
-        let is_trained_on = |set: &&Vec<usize>| {
-            if is_folds {
-                set.len() > 1
-            } else {
-                !set.iter().all(is_held_out)
-            }
-        };
-        let run = |(at, &run): (usize, &usize)| {
-            let error = response.observation(run).error();
-            StudyRun {
-                row: data.rows[run],
-                measured: sample.y[at],
-                error,
-                held_out: is_held_out(&at),
-            }
-        };
-        Self {
-            quantity: response.quantity.clone(),
-            search: SearchCounts {
-                fits: reported.iter().map(|trial| trial.counts.fits).sum(),
-                reached_goal: reported.iter().map(|trial| trial.counts.reached_goal).sum(),
-            },
-            depths: (0..depths)
-                .map(|model| DepthResult {
-                    widths: usual_widths(model).unwrap_or_default(),
-                    result: result(model),
-                })
-                .collect(),
-            linear: result(depths),
-            svr: result(depths + 1),
-            mean: result(depths + 2),
-            runs: sample.runs.iter().enumerate().map(run).collect(),
-            replicated_in_training: sample
-                .replicates()
-                .iter()
-                .filter(is_trained_on)
-                .flatten()
-                .filter(|at| is_held_out(at))
-                .count(),
-        }
-    }
-
     /// The paper's choice, three hidden layers, or the nearest depth that was studied.
     pub fn featured(&self) -> &DepthResult {
         self.depths
             .iter()
-            .min_by_key(|depth| depth.widths.len().abs_diff(3))
+            .min_by_key(|depth| depth.widths.len().abs_diff(PAPER_DEPTH))
             .expect("a study has a depth")
-    }
-}
-
-impl Spread {
-    fn new(trials: &[Trial], model: usize) -> Self {
-        let splits = trials
-            .iter()
-            .map(|trial| trial.outcomes[model].validation)
-            .collect_vec();
-        let percentiles = |values: Vec<f64>| {
-            (!values.is_empty()).then(|| [0.1, 0.5, 0.9].map(|share| quantile(&values, share)))
-        };
-        let winner = |trial: &Trial| {
-            trial
-                .outcomes
-                .iter()
-                .map(|o| o.validation.rmse.unwrap_or(f64::MAX))
-                .position_min_by(f64::total_cmp)
-        };
-        Self {
-            r2: percentiles(splits.iter().filter_map(|scores| scores.r2).collect()),
-            rmse: percentiles(splits.iter().filter_map(|scores| scores.rmse).collect()),
-            wins: trials
-                .iter()
-                .filter(|trial| winner(trial) == Some(model))
-                .count(),
-            splits,
-        }
     }
 }

@@ -26,29 +26,25 @@ impl Scores {
             .filter(|(y, p)| !y.is_nan() && !p.is_nan());
         let (measured, errors): (Vec<f64>, Vec<f64>) =
             pairs.map(|(y, p)| (*y, (y - p).abs())).unzip();
-        let defined = |value: f64| value.is_finite().then_some(value);
+        let relative_errors = errors
+            .iter()
+            .zip(&measured)
+            .map(|(error, y)| error / y.abs())
+            .collect_vec();
         let rmse = rms(errors.iter().copied());
+        let r2 = 1.0 - (rmse / deviation(&measured)).powi(2);
         Self {
-            r2: defined(1.0 - (rmse / deviation(&measured)).powi(2))
-                .filter(|_| varies(range(measured.iter().copied()))),
-            rmse: defined(rmse),
-            mae: defined(mean(&errors)),
-            aa: defined(
-                1.0 - mean(
-                    &errors
-                        .iter()
-                        .zip(&measured)
-                        .map(|(error, y)| error / y.abs())
-                        .collect_vec(),
-                ),
-            ),
+            r2: if_finite(r2).filter(|_| varies(range(measured))),
+            rmse: if_finite(rmse),
+            mae: if_finite(mean(&errors)),
+            aa: if_finite(1.0 - mean(&relative_errors)),
         }
     }
 
     /// Each score's mean over the sets that define it.
     pub(crate) fn mean(all: &[Self]) -> Self {
         let of = |score: fn(&Self) -> Option<f64>| {
-            Some(mean(&all.iter().filter_map(score).collect_vec())).filter(|mean| mean.is_finite())
+            if_finite(mean(&all.iter().filter_map(score).collect_vec()))
         };
         Self {
             r2: of(|s| s.r2),
@@ -57,6 +53,10 @@ impl Scores {
             aa: of(|s| s.aa),
         }
     }
+}
+
+fn if_finite(score: f64) -> Option<f64> {
+    score.is_finite().then_some(score)
 }
 
 #[cfg(test)]

@@ -7,6 +7,10 @@ use serde::Serialize;
 const FEWEST_RECIPES: usize = 5;
 /// The held-out R² from which a model is usable.
 const USABLE: f64 = 0.7;
+/// What a clear gain must exceed: the ratio of the squared errors, n times its logarithm, and Student's t.
+const LEAST_RATIO: f64 = 1.05;
+const LEAST_DEVIANCE: f64 = 4.0;
+const LEAST_T: f64 = 1.3;
 
 /// How far a model can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,15 +29,12 @@ pub enum Verdict {
 impl Verdict {
     /// From each held-out recipe's mean squared error under the model and under the mean.
     pub(crate) fn new(ours: &[f64], of_mean: &[f64], r2: Option<f64>) -> Self {
-        match r2 {
-            _ if ours.len() < FEWEST_RECIPES => Self::TooFew,
-            Some(r2) if r2 > 0.0 && is_clearly_less(ours, of_mean) => {
-                if r2 >= USABLE {
-                    Self::Usable
-                } else {
-                    Self::TrendOnly
-                }
-            }
+        if ours.len() < FEWEST_RECIPES {
+            return Self::TooFew;
+        }
+        match r2.filter(|_| is_clearly_less(ours, of_mean)) {
+            Some(r2) if r2 >= USABLE => Self::Usable,
+            Some(r2) if r2 > 0.0 => Self::TrendOnly,
             _ => Self::NoEvidence,
         }
     }
@@ -43,13 +44,14 @@ impl Verdict {
 /// The gain must be large for their number, n ln(Σ theirs / Σ ours) > 4 as in a likelihood ratio test,
 /// and must not rest on one recipe: Student's t of the paired absolute errors is above 1.3.
 pub(crate) fn is_clearly_less(ours: &[f64], theirs: &[f64]) -> bool {
-    let (n, ratio) = (ours.len() as f64, mean(theirs) / mean(ours));
+    let n = ours.len() as f64;
+    let ratio = mean(theirs) / mean(ours);
     let gains = ours
         .iter()
         .zip(theirs)
         .map(|(ours, theirs)| theirs.sqrt() - ours.sqrt())
         .collect_vec();
-    ratio > 1.05
-        && n * ratio.ln() > 4.0
-        && mean(&gains) * (n - 1.0).sqrt() > 1.3 * deviation(&gains)
+    ratio > LEAST_RATIO
+        && n * ratio.ln() > LEAST_DEVIANCE
+        && mean(&gains) * (n - 1.0).sqrt() > LEAST_T * deviation(&gains)
 }
