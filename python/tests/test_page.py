@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import openpyxl
 import pytest
 from conftest import COMMAND, cli
 from playwright.sync_api import expect, sync_playwright
@@ -72,10 +73,31 @@ def picture(page, name):
         page.screenshot(path=Path(folder) / f"{name}.png")
 
 
-def test_a_real_workbook_leads_to_a_recipe_with_the_command_lines_numbers(page):
+def synthetic_log():
+    """A workbook with the third sheet and the columns of the real one, and made-up numbers."""
+    draw = random.Random(1)
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for batch, runs in enumerate((12, 20, 79)):
+        sheet = book.create_sheet(f"batch {batch}")
+        sheet.append(["Temp [C]", "speed [mm/s]", "sprayFL", "plamsaH [cm]", "gasFL", "plasmaDC", "PCE [%]"])
+        for _ in range(runs):
+            settings = [draw.randint(1, 5) for _ in range(6)]
+            sheet.append([*settings, round(10 + 2 * settings[0] - settings[1] + draw.gauss(0, 0.5), 2)])
+    book.save("log.xlsx")
+    return "log.xlsx"
+
+
+@pytest.fixture(params=["synthetic", "real"])
+def workbook(request, lab):
+    if request.param == "synthetic":
+        return synthetic_log()
     if "FILMFIT_TEST_DATA" not in os.environ:
         pytest.skip("set FILMFIT_TEST_DATA to test on a real workbook")
-    workbook = shutil.copy(Path(os.environ["FILMFIT_TEST_DATA"]) / "workbooks/perovskite_spray_log.xlsx", ".")
+    return shutil.copy(Path(os.environ["FILMFIT_TEST_DATA"]) / "workbooks/perovskite_spray_log.xlsx", lab)
+
+
+def test_a_workbook_leads_to_a_recipe_with_the_command_lines_numbers(workbook, page):
     picture(page, "1-start")
     page.locator("#file").set_input_files(workbook)
     page.get_by_role("combobox", name="Sheet").select_option(index=2)
