@@ -277,7 +277,7 @@ fn a_stress_may_change_sign_but_a_response_that_rests_on_zero_does_not() {
     let resting = along_t(&[705.0, 500.0, 289.0, 100.0, 0.0, 0.0]);
     assert_eq!(
         (
-            resting.findings()[0].limits.lower,
+            resting.findings()[0].bounds.lower,
             at(&resting, &["T=1000"]).responses[0].lower[0]
         ),
         (Some(0.0), 0.0)

@@ -160,8 +160,8 @@ pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<Stri
     }
     remarks.extend(
         match (
-            findings.limits.lower.map(plain),
-            findings.limits.upper.map(plain),
+            findings.bounds.lower.map(plain),
+            findings.bounds.upper.map(plain),
         ) {
             (Some(lower), Some(upper)) => {
                 Some(format!("Predictions are held between {lower} and {upper}."))

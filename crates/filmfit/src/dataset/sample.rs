@@ -54,7 +54,7 @@ impl Sample {
     }
 
     /// The user's bounds, or else zero from below where several runs measured exactly zero and none less.
-    pub fn limits(&self) -> Bounds {
+    pub fn prediction_bounds(&self) -> Bounds {
         let zeros = self.y.iter().filter(|&&y| y == 0.0).count();
         let rests_on_zero = zeros >= ZEROS_AT_REST && self.y.iter().all(|&y| y >= 0.0);
         Bounds {

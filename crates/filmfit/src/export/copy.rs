@@ -100,7 +100,7 @@ pub(super) fn network(model: &Model, response: usize, progress: &dyn Progress) -
         is_copy: false,
         largest_difference: 0.0,
         held_out_error,
-        limits: findings.limits,
+        limits: findings.bounds,
         network,
     };
     match model.learned(response) {

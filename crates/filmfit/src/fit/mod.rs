@@ -53,7 +53,8 @@ pub struct Findings {
     /// The standard deviation of replicates, where there are any.
     pub repeatability: Option<f64>,
     /// What its predictions are held within.
-    pub limits: Bounds,
+    #[serde(rename = "limits")]
+    pub bounds: Bounds,
     /// `None` if validation was turned off.
     pub validation: Option<Validation>,
     /// Each factor's effect, largest first; none without validation.

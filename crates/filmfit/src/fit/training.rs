@@ -202,7 +202,7 @@ impl<'a> Plan<'a> {
             rows: self.sample.len(),
             recipes: self.replicates.len(),
             repeatability: repeatability(&self.sample, &self.replicates),
-            limits: self.sample.limits(),
+            bounds: self.sample.prediction_bounds(),
             validation: None,
             effects: Vec::new(),
         };

@@ -172,7 +172,7 @@ impl Learned {
         };
         Ok(Forecaster {
             engine,
-            limits: sample.limits(),
+            limits: sample.prediction_bounds(),
         })
     }
 }

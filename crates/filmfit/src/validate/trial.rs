@@ -114,5 +114,9 @@ fn with_borrowed_intervals(
     };
     let values = fold.iter().map(|&run| pooled[run].value).collect();
     let forecast = Forecast::Values(values, Some(error));
-    FoldResult::from_forecast(&forecast, sample.limits(), &sample.subset(fold).y)
+    FoldResult::from_forecast(
+        &forecast,
+        sample.prediction_bounds(),
+        &sample.subset(fold).y,
+    )
 }

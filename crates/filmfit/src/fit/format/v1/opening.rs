@@ -138,7 +138,7 @@ impl From<Findings> for fit::Findings {
             rows: findings.rows,
             recipes: findings.recipes,
             repeatability: findings.repeatability,
-            limits: findings.limits.into(),
+            bounds: findings.limits.into(),
             validation: findings.validation.map(Into::into),
             effects: convert_all(findings.effects),
         }

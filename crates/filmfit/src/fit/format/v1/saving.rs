@@ -130,7 +130,7 @@ impl From<&fit::Findings> for Findings {
             rows: findings.rows,
             recipes: findings.recipes,
             repeatability: findings.repeatability,
-            limits: findings.limits.into(),
+            limits: findings.bounds.into(),
             validation: findings.validation.as_ref().map(Into::into),
             effects: convert_all(&findings.effects),
         }
