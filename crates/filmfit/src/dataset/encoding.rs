@@ -131,7 +131,8 @@ impl Encoding {
             .collect()
     }
 
-    pub fn fits(&self, factors: usize) -> bool {
+    /// Whether every input reads one of so many factors.
+    pub fn is_valid(&self, factors: usize) -> bool {
         self.inputs.iter().all(|input| input.factor() < factors)
     }
 }

@@ -162,7 +162,7 @@ impl Ensemble {
                 && member.penalty > 0.0
                 && member.noise > 0.0
         };
-        self.scaling.inputs.fits(factors)
+        self.scaling.inputs.is_valid(factors)
             && !self.members.is_empty()
             && self.members.iter().all(is_member)
     }

@@ -93,7 +93,7 @@ impl ScaledNetwork {
     }
 
     pub fn fits(&self, factors: usize) -> bool {
-        self.scaling.inputs.fits(factors) && is_whole(&self.network, self.scaling.inputs.len())
+        self.scaling.inputs.is_valid(factors) && is_whole(&self.network, self.scaling.inputs.len())
     }
 }
 

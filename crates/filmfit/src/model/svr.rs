@@ -148,7 +148,7 @@ impl Svr {
     }
 
     pub fn fits(&self, factors: usize) -> bool {
-        self.scaling.inputs.fits(factors)
+        self.scaling.inputs.is_valid(factors)
             && self.gamma > 0.0
             && self.vectors.len() == self.coefficients.len() * self.scaling.inputs.len()
     }
