@@ -21,11 +21,8 @@ impl Cholesky {
     /// Factors the square `matrix`, whose upper triangle is read and overwritten. `None` if it is not positive definite.
     pub fn new(matrix: &mut [f64], order: usize) -> Option<Self> {
         let mut lower = MatMut::from_column_major_slice_mut(matrix, order, order);
-        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(
-            order,
-            Par::Seq,
-            Default::default(),
-        ));
+        let scratch = cholesky_in_place_scratch::<f64>(order, Par::Seq, Default::default());
+        let mut memory = MemBuffer::new(scratch);
         let stack = MemStack::new(&mut memory);
         cholesky_in_place(
             lower.as_mut(),
@@ -42,12 +39,9 @@ impl Cholesky {
         Some(Self { order, packed })
     }
 
-    /// The rows of L one after another, row i with its i + 1 entries.
-    pub fn packed(&self) -> &[f64] {
-        &self.packed
-    }
-
-    fn row(&self, i: usize) -> &[f64] {
+    /// Row i of L, through the diagonal.
+    #[inline]
+    pub fn row(&self, i: usize) -> &[f64] {
         &self.packed[i * (i + 1) / 2..][..=i]
     }
 
@@ -59,6 +53,11 @@ impl Cholesky {
         }
     }
 
+    /// L b, which undoes [`whiten`](Self::whiten).
+    pub fn colour(&self, b: &[f64]) -> Vec<f64> {
+        (0..b.len()).map(|i| dot(self.row(i), &b[..=i])).collect()
+    }
+
     /// b ← A⁻¹ b.
     pub fn solve(&self, b: &mut [f64]) {
         self.whiten(b);
@@ -66,17 +65,17 @@ impl Cholesky {
             let row = self.row(i);
             let solved = b[i] / row[i];
             b[i] = solved;
-            b[..i]
-                .iter_mut()
-                .zip(row)
-                .for_each(|(b, l)| *b -= l * solved);
+            for (earlier, entry) in b[..i].iter_mut().zip(row) {
+                *earlier -= entry * solved;
+            }
         }
     }
 }
 
 /// Σ aᵢ bᵢ, in eight running sums so that it vectorises.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let (a, a_rest) = a.as_chunks::<8>();
+    let (b, b_rest) = b.as_chunks::<8>();
     let mut sums = [0.0; 8];
     for (a, b) in a.iter().zip(b) {
         for k in 0..8 {
@@ -86,10 +85,21 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
-/// A Aᵀ for a matrix of `columns` columns, or Aᵀ A if `transposed`.
-pub fn gram(matrix: &[f64], columns: usize, transposed: bool) -> Vec<f64> {
-    let a = MatRef::from_row_major_slice(matrix, matrix.len() / columns, columns);
-    let a = if transposed { a.transpose() } else { a };
+/// A Aᵀ: the product of each row with each.
+pub fn row_products(matrix: &[f64], columns: usize) -> Vec<f64> {
+    gram(MatRef::from_row_major_slice(
+        matrix,
+        matrix.len() / columns,
+        columns,
+    ))
+}
+
+/// Aᵀ A: the product of each column with each.
+pub fn column_products(matrix: &[f64], columns: usize) -> Vec<f64> {
+    gram(MatRef::from_row_major_slice(matrix, matrix.len() / columns, columns).transpose())
+}
+
+fn gram(a: MatRef<f64>) -> Vec<f64> {
     let mut product = vec![0.0; a.nrows() * a.nrows()];
     let target = MatMut::from_column_major_slice_mut(&mut product, a.nrows(), a.nrows());
     matmul(target, Accum::Replace, a, a.transpose(), 1.0, Par::Seq);
@@ -101,13 +111,15 @@ pub fn least_squares(matrix: &[f64], columns: usize, b: &[f64]) -> Option<Vec<f6
     let svd = MatRef::from_row_major_slice(matrix, b.len(), columns)
         .thin_svd()
         .ok()?;
-    let (u, s, v) = (svd.U(), svd.S().column_vector(), svd.V());
+    let u = svd.U();
+    let s = svd.S().column_vector();
+    let v = svd.V();
     let mut x = vec![0.0; columns];
     for k in (0..s.nrows()).filter(|&k| s[k] > 1e-10 * s[0]) {
         let along = u.col(k).iter().zip(b).map(|(u, b)| u * b).sum::<f64>() / s[k];
-        x.iter_mut()
-            .zip(v.col(k).iter())
-            .for_each(|(x, v)| *x += along * v);
+        for (x, v) in x.iter_mut().zip(v.col(k).iter()) {
+            *x += along * v;
+        }
     }
     Some(x)
 }
@@ -133,8 +145,14 @@ mod tests {
     }
 
     #[test]
-    fn gram_has_both_orientations() {
-        assert_eq!(gram(&[1.0, 2.0], 2, false), [5.0]);
-        assert_eq!(gram(&[1.0, 2.0], 2, true), [1.0, 2.0, 2.0, 4.0]);
+    fn colouring_multiplies_by_the_factor() {
+        let cholesky = Cholesky::new(&mut [4.0, 2.0, 2.0, 10.0], 2).unwrap();
+        assert_eq!(cholesky.colour(&[1.0, 2.0]), [2.0, 7.0]);
+    }
+
+    #[test]
+    fn products_are_of_rows_or_of_columns() {
+        assert_eq!(row_products(&[1.0, 2.0], 2), [5.0]);
+        assert_eq!(column_products(&[1.0, 2.0], 2), [1.0, 2.0, 2.0, 4.0]);
     }
 }

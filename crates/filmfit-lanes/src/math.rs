@@ -7,43 +7,56 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E};
 /// Adding 1.5 · 2⁵² rounds to an integer and leaves it in the low bits; 1023 is the exponent's bias.
 const ROUNDER: f64 = 6_755_399_441_055_744.0 + 1023.0;
 
-/// eˣ as 2ⁿ · p / q, where x = n ln 2 + r and p / q is the [5/5] Padé approximant of eʳ.
+/// eˣ = scale · numerator / denominator.
+struct Exponential<S: Simd> {
+    scale: V<S>,
+    numerator: V<S>,
+    denominator: V<S>,
+}
+
+/// With x = n ln 2 + r, the scale is 2ⁿ and the fraction is Padé's approximant of eʳ, of degree 5.
 #[inline(always)]
-fn exp_parts<S: Simd>(x: V<S>) -> (V<S>, V<S>, V<S>) {
+fn exp_parts<S: Simd>(x: V<S>) -> Exponential<S> {
     let rounded = x.mul_add(LOG2_E, ROUNDER);
     let r = (rounded - ROUNDER).mul_add(-LN_2, x);
     let r2 = r * r;
     let even = r2.mul_add(30.0, 3360.0).mul_add(r2, 30240.0);
     let odd = (r2 + 420.0).mul_add(r2, 15120.0);
-    (
-        V::<S>::from_bits(rounded.to_bits() << 52),
-        odd.mul_add(r, even),
-        (-odd).mul_add(r, even),
-    )
+    Exponential {
+        scale: V::<S>::from_bits(rounded.to_bits() << 52),
+        numerator: odd.mul_add(r, even),
+        denominator: (-odd).mul_add(r, even),
+    }
 }
 
 /// Exactly 0 at 0, which keeps padding units silent. A NaN may come back as ±1.
 #[inline(always)]
 pub(crate) fn tanh<S: Simd>(simd: S, x: V<S>) -> V<S> {
-    let (scale, p, q) = exp_parts::<S>((x + x).min(splat(simd, 40.0)).max(splat(simd, -40.0)));
-    scale.mul_sub(p, q) / scale.mul_add(p, q)
+    let Exponential {
+        scale,
+        numerator,
+        denominator,
+    } = exp_parts::<S>((x + x).min(splat(simd, 40.0)).max(splat(simd, -40.0)));
+    scale.mul_sub(numerator, denominator) / scale.mul_add(numerator, denominator)
 }
 
 /// The argument is held within ±700, so the result is finite.
 #[inline(always)]
 pub(crate) fn exp<S: Simd>(simd: S, x: V<S>) -> V<S> {
-    let (scale, p, q) = exp_parts::<S>(x.min(splat(simd, 700.0)).max(splat(simd, -700.0)));
-    scale * (p / q)
+    let Exponential {
+        scale,
+        numerator,
+        denominator,
+    } = exp_parts::<S>(x.min(splat(simd, 700.0)).max(splat(simd, -700.0)));
+    scale * (numerator / denominator)
 }
 
 /// Σ coefficients[k] xᵏ, as two chains in x² so that each waits half as long.
 #[inline(always)]
 fn polynomial<S: Simd, const N: usize>(simd: S, x: V<S>, coefficients: &[f64; N]) -> V<S> {
-    let (square, mut even, mut odd) = (
-        x * x,
-        splat(simd, coefficients[N - 2]),
-        splat(simd, coefficients[N - 1]),
-    );
+    let square = x * x;
+    let mut even = splat(simd, coefficients[N - 2]);
+    let mut odd = splat(simd, coefficients[N - 1]);
     for k in (0..N / 2 - 1).rev() {
         even = even.mul_add(square, coefficients[2 * k]);
         odd = odd.mul_add(square, coefficients[2 * k + 1]);
@@ -91,10 +104,17 @@ pub(crate) fn asin<S: Simd>(simd: S, x: V<S>) -> V<S> {
         .copysign(x)
 }
 
-/// The standard normal's distribution function and density. The tail is e^(−z²/2) t P(t), where
+/// The standard normal distribution at some z.
+pub(crate) struct Normal<S: Simd> {
+    /// Φ(z).
+    pub below: V<S>,
+    pub density: V<S>,
+}
+
+/// The tail is e^(−z²/2) t P(t), where
 /// t = 4 / (4 + |z|) and P is interpolated at Chebyshev's points, so it keeps its relative accuracy.
 #[inline(always)]
-pub(crate) fn normal<S: Simd>(simd: S, z: V<S>) -> (V<S>, V<S>) {
+pub(crate) fn normal<S: Simd>(simd: S, z: V<S>) -> Normal<S> {
     #[rustfmt::skip]
     const P: [f64; 16] = [
         0.0997355682040789, 0.09973566774357558, 0.09349989215492274, 0.08106404901751814,
@@ -102,12 +122,13 @@ pub(crate) fn normal<S: Simd>(simd: S, z: V<S>) -> (V<S>, V<S>) {
         -0.032939996830480885, 0.02386743366971734, -0.0008891796399823973, -0.06592271504855124,
         0.10293816409384034, -0.07057362081398313, 0.023965454079959998, -0.003322663193132956,
     ];
-    let (bell, t) = (exp(simd, z * z * -0.5), splat(simd, 4.0) / (z.abs() + 4.0));
+    let bell = exp(simd, z * z * -0.5);
+    let t = splat(simd, 4.0) / (z.abs() + 4.0);
     let tail = bell * t * polynomial(simd, t, &P);
-    (
-        z.simd_lt(0.0).select(tail, splat(simd, 1.0) - tail),
-        bell * 0.398_942_280_401_432_7,
-    )
+    Normal {
+        below: z.simd_lt(0.0).select(tail, splat(simd, 1.0) - tail),
+        density: bell * 0.398_942_280_401_432_7,
+    }
 }
 
 #[cfg(test)]
@@ -126,17 +147,15 @@ mod tests {
     }
 
     fn below<S: Simd>(simd: S, z: V<S>) -> V<S> {
-        normal(simd, z).0
+        normal(simd, z).below
     }
 
     #[test]
     fn functions_agree_with_the_scalar_ones() {
         assert!(worst_error!(tanh, f64::tanh, -30.0, 30.0) < 1e-15);
         assert!(worst_error!(exp, f64::exp, -800.0, 3.0) < 1e-13);
-        assert!(
-            worst_error!(ln, f64::ln, 1e-9, 3.0) < 1e-14
-                && worst_error!(ln, f64::ln, 1e-300, 1e300) < 1e-12
-        );
+        assert!(worst_error!(ln, f64::ln, 1e-9, 3.0) < 1e-14);
+        assert!(worst_error!(ln, f64::ln, 1e-300, 1e300) < 1e-12);
         assert!(worst_error!(asin, f64::asin, -1.0, 1.0) < 1e-12);
         assert!(
             worst_error!(

@@ -38,9 +38,9 @@ pub(crate) fn add_products<S: Simd, const SUBTRACT: bool>(
         let mut sums = *tile;
         for (row, column) in rows.iter().zip(columns) {
             for c in half * span..(half + 1) * span {
-                let factor = if SUBTRACT { -column[c] } else { column[c] };
+                let multiplier = if SUBTRACT { -column[c] } else { column[c] };
                 for r in 0..4 {
-                    sums[c][r] = row[r].mul_add(factor, sums[c][r]);
+                    sums[c][r] = row[r].mul_add(multiplier, sums[c][r]);
                 }
             }
         }
@@ -143,7 +143,8 @@ impl<S: Simd> Triangle<S> {
             self.whiten(b);
             for p in (0..self.panels).rev() {
                 let (open, rest) = b.split_at_mut(4 * p);
-                let (mut x, diagonal) = (rest.as_chunks::<4>().0[0], self.tile(p, p));
+                let mut x = rest.as_chunks::<4>().0[0];
+                let diagonal = self.tile(p, p);
                 for r in (0..4).rev() {
                     x[r] *= diagonal[r][r];
                     for c in 0..r {

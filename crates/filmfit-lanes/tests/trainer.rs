@@ -1,6 +1,6 @@
 //! The lane trainer against a plain scalar one, finite differences and its own invariants.
 
-use filmfit_dense::{Cholesky, dot, gram};
+use filmfit_dense::{Cholesky, column_products, dot};
 use filmfit_lanes::network::{
     Form, Job, Network, Problem, Settings, Shape, Start, Stop, Trained, train_all,
 };
@@ -8,13 +8,13 @@ use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 fn problem(runs: usize, inputs: usize, seed: u64) -> Problem {
-    let mut chance = ChaCha8Rng::seed_from_u64(seed);
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
     let x: Vec<f64> = (0..runs * inputs)
-        .map(|_| chance.random_range(-1.0..1.0))
+        .map(|_| random.random_range(-1.0..1.0))
         .collect();
     let y = x
         .chunks(inputs)
-        .map(|x| (2.0 * x[0]).sin() * x[inputs - 1] + chance.random_range(-0.05..0.05))
+        .map(|x| (2.0 * x[0]).sin() * x[inputs - 1] + random.random_range(-0.05..0.05))
         .collect();
     Problem { x, y }
 }
@@ -33,97 +33,109 @@ fn train(jobs: &[Job], settings: Settings) -> Vec<Trained> {
     train_all(jobs, &settings, &|| false).unwrap()
 }
 
-/// The output and its gradient by the weights, one number at a time.
-fn scalar_pass(network: &Network, x: &[f64]) -> (f64, Vec<f64>) {
+/// One run through a network, computed one number at a time.
+struct Pass {
+    output: f64,
+    /// The output's derivative by each weight.
+    gradient: Vec<f64>,
+}
+
+fn scalar_pass(network: &Network, x: &[f64]) -> Pass {
+    let values = scalar_values(network, x);
     let layers: Vec<_> = network.layers().collect();
-    let mut values = vec![x.to_vec()];
-    for (l, (inputs, weights)) in layers.iter().enumerate() {
-        let sums = weights
-            .chunks(inputs + 1)
-            .map(|unit| unit[0] + dot(&unit[1..], &values[l]));
-        values.push(
-            sums.map(|sum| {
-                if l + 1 < layers.len() {
-                    sum.tanh()
-                } else {
-                    sum
-                }
-            })
-            .collect(),
-        );
-    }
-    let (mut deltas, mut gradient) = (vec![1.0], Vec::new());
-    for ((inputs, weights), below) in layers.iter().zip(&values).rev() {
-        gradient.splice(
-            0..0,
-            deltas
-                .iter()
-                .flat_map(|delta| [1.0].iter().chain(below).map(move |a| delta * a)),
-        );
-        let back = |k: usize| {
-            weights
-                .chunks(inputs + 1)
-                .zip(&deltas)
-                .map(|(unit, d)| unit[k + 1] * d)
-                .sum::<f64>()
+    let mut deltas = vec![1.0];
+    let mut gradient = Vec::new();
+    for (&(inputs, weights), below) in layers.iter().zip(&values).rev() {
+        let of_unit = |&delta: &f64| [1.0].iter().chain(below).map(move |value| delta * value);
+        gradient.splice(0..0, deltas.iter().flat_map(of_unit));
+        let delta_below = |input: usize| {
+            let units = weights.chunks(inputs + 1).zip(&deltas);
+            let sum: f64 = units.map(|(unit, delta)| unit[input + 1] * delta).sum();
+            sum * (1.0 - below[input] * below[input])
         };
-        deltas = (0..*inputs)
-            .map(|k| back(k) * (1.0 - below[k] * below[k]))
-            .collect();
+        deltas = (0..inputs).map(delta_below).collect();
     }
-    (values[layers.len()][0], gradient)
+    Pass {
+        output: values[layers.len()][0],
+        gradient,
+    }
+}
+
+/// The inputs, and then the outputs of each layer.
+fn scalar_values(network: &Network, x: &[f64]) -> Vec<Vec<f64>> {
+    let mut values = vec![x.to_vec()];
+    for (layer, (inputs, weights)) in network.layers().enumerate() {
+        let is_hidden = layer < network.shape.depth();
+        let output = |unit: &[f64]| {
+            let sum = unit[0] + dot(&unit[1..], &values[layer]);
+            if is_hidden { sum.tanh() } else { sum }
+        };
+        values.push(weights.chunks(inputs + 1).map(output).collect());
+    }
+    values
 }
 
 /// Levenberg-Marquardt as the textbook has it.
-fn scalar_train(mut network: Network, problem: &Problem, penalty: f64, epochs: u32) -> Network {
-    let (runs, count) = (problem.y.len() as f64, network.weights.len());
-    let linearise = |network: &Network| -> (Vec<f64>, Vec<Vec<f64>>) {
-        let passes = problem
-            .x
-            .chunks(network.shape.inputs())
-            .map(|x| scalar_pass(network, x));
-        passes
-            .zip(&problem.y)
-            .map(|((output, gradient), y)| (y - output, gradient))
-            .unzip()
-    };
-    let loss = |network: &Network| {
-        let errors = linearise(network).0;
-        dot(&errors, &errors) + penalty * dot(&network.weights, &network.weights)
-    };
-    let mut damping = 1e-3;
-    for _ in 0..epochs {
-        let (errors, rows) = linearise(&network);
-        loop {
-            let mut matrix = gram(&rows.concat(), count, true);
-            (0..count).for_each(|k| matrix[k * count + k] += runs * damping + penalty);
-            let descent = |k: usize| {
-                rows.iter()
-                    .zip(&errors)
-                    .map(|(row, e)| row[k] * e)
-                    .sum::<f64>()
-            };
-            let mut step: Vec<f64> = (0..count)
-                .map(|k| descent(k) - penalty * network.weights[k])
-                .collect();
-            Cholesky::new(&mut matrix, count).unwrap().solve(&mut step);
-            let trial = Network {
-                weights: network
-                    .weights
-                    .iter()
-                    .zip(step)
-                    .map(|(w, s)| w + s)
-                    .collect(),
-                ..network
-            };
-            if loss(&trial) < loss(&network) {
-                (network, damping) = (trial, damping * 0.1);
-                break;
+struct ScalarTrainer<'a> {
+    problem: &'a Problem,
+    penalty: f64,
+}
+
+impl ScalarTrainer<'_> {
+    fn train(&self, mut network: Network, epochs: u32) -> Network {
+        let mut damping = 1e-3;
+        for _ in 0..epochs {
+            let mut trial = self.step(&network, damping);
+            while self.loss(&trial) >= self.loss(&network) {
+                damping *= 10.0;
+                trial = self.step(&network, damping);
             }
-            damping *= 10.0;
+            network = trial;
+            damping *= 0.1;
         }
+        network
     }
-    network
+
+    fn passes(&self, network: &Network) -> Vec<Pass> {
+        let runs = self.problem.x.chunks(network.shape.inputs());
+        runs.map(|x| scalar_pass(network, x)).collect()
+    }
+
+    fn errors(&self, network: &Network) -> Vec<f64> {
+        let pairs = self.problem.y.iter().zip(self.passes(network));
+        pairs.map(|(y, pass)| y - pass.output).collect()
+    }
+
+    fn loss(&self, network: &Network) -> f64 {
+        let errors = self.errors(network);
+        dot(&errors, &errors) + self.penalty * dot(&network.weights, &network.weights)
+    }
+
+    /// w + (JᵀJ + (Nμ + λ) I)⁻¹ (Jᵀe − λw).
+    fn step(&self, network: &Network, damping: f64) -> Network {
+        let count = network.weights.len();
+        let errors = self.errors(network);
+        let passes = self.passes(network).into_iter();
+        let jacobian: Vec<f64> = passes.flat_map(|pass| pass.gradient).collect();
+        let mut matrix = column_products(&jacobian, count);
+        let mut step = Vec::new();
+        for k in 0..count {
+            matrix[k * count + k] += errors.len() as f64 * damping + self.penalty;
+            step.push(
+                dot(&column(&jacobian, count, k), &errors) - self.penalty * network.weights[k],
+            );
+        }
+        Cholesky::new(&mut matrix, count).unwrap().solve(&mut step);
+        let mut moved = network.clone();
+        for (weight, change) in moved.weights.iter_mut().zip(step) {
+            *weight += change;
+        }
+        moved
+    }
+}
+
+fn column(matrix: &[f64], columns: usize, at: usize) -> Vec<f64> {
+    matrix.iter().skip(at).step_by(columns).copied().collect()
 }
 
 fn largest_difference(a: &[f64], b: &[f64]) -> f64 {
@@ -142,13 +154,13 @@ fn gradients_agree_with_finite_differences() {
     let problem = problem(37, 3, 1);
     for hidden in SHAPES {
         let network = Network::start(Shape::new(3, hidden), 2);
-        let (outputs, jacobian) = network.linearise(&problem.x, 37);
+        let linear = network.linearise(&problem.x, 37);
         let scalar: Vec<f64> = problem
             .x
             .chunks(3)
-            .map(|x| scalar_pass(&network, x).0)
+            .map(|x| scalar_pass(&network, x).output)
             .collect();
-        assert!(largest_difference(&outputs, &scalar) < 1e-13);
+        assert!(largest_difference(&linear.outputs, &scalar) < 1e-13);
         for k in 0..network.weights.len() {
             let moved = |by: f64| {
                 let mut network = network.clone();
@@ -160,12 +172,7 @@ fn gradients_agree_with_finite_differences() {
                 .zip(moved(-1e-6))
                 .map(|(up, down)| (up - down) / 2e-6)
                 .collect();
-            let column: Vec<f64> = jacobian
-                .iter()
-                .skip(k)
-                .step_by(network.weights.len())
-                .copied()
-                .collect();
+            let column = column(&linear.jacobian, network.weights.len(), k);
             assert!(
                 largest_difference(&slopes, &column) < 1e-7,
                 "{hidden:?}, weight {k}"
@@ -183,7 +190,11 @@ fn both_forms_follow_the_scalar_trainer() {
                 penalty,
                 ..job(&problem, hidden, 4)
             };
-            let oracle = scalar_train(Network::start(job.shape, 4), &problem, penalty, 4);
+            let trainer = ScalarTrainer {
+                problem: &problem,
+                penalty,
+            };
+            let oracle = trainer.train(Network::start(job.shape, 4), 4);
             let [by_runs, by_weights] = [Form::Runs, Form::Weights].map(|form| {
                 train(
                     &[job],
@@ -211,11 +222,11 @@ fn both_forms_follow_the_scalar_trainer() {
 #[test]
 fn a_result_is_the_same_in_any_lane_company_or_thread_count() {
     let problems = [problem(13, 2, 5), problem(13, 2, 6), problem(45, 2, 7)];
-    let mut chance = ChaCha8Rng::seed_from_u64(8);
+    let mut random = ChaCha8Rng::seed_from_u64(8);
     let mut jobs: Vec<Job> = (0..500)
         .map(|seed| {
-            let hidden: Vec<usize> = (0..chance.random_range(2..=3))
-                .map(|_| chance.random_range(1..8))
+            let hidden: Vec<usize> = (0..random.random_range(2..=3))
+                .map(|_| random.random_range(1..8))
                 .collect();
             Job {
                 penalty: [0.0, 0.01][seed % 2],
@@ -228,7 +239,7 @@ fn a_result_is_the_same_in_any_lane_company_or_thread_count() {
         ..Settings::default()
     };
     for threads in [1, 3] {
-        jobs.shuffle(&mut chance);
+        jobs.shuffle(&mut random);
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
@@ -241,7 +252,8 @@ fn a_result_is_the_same_in_any_lane_company_or_thread_count() {
 
 #[test]
 fn a_diverging_lane_harms_no_other() {
-    let (good, mut bad) = (problem(13, 2, 9), problem(13, 2, 9));
+    let good = problem(13, 2, 9);
+    let mut bad = problem(13, 2, 9);
     bad.y[3] = f64::NAN;
     let huge = vec![1e200; Shape::new(2, &[4, 4]).weights()];
     for form in [Form::Runs, Form::Weights] {
@@ -270,7 +282,8 @@ fn a_diverging_lane_harms_no_other() {
 
 #[test]
 fn each_rule_stops_training() {
-    let (few, many) = (problem(8, 2, 10), problem(60, 2, 10));
+    let few = problem(8, 2, 10);
+    let many = problem(60, 2, 10);
     let stop = |job: Job, settings: Settings| train(&[job], settings)[0].stop;
     assert_eq!(
         stop(

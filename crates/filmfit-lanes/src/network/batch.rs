@@ -9,6 +9,8 @@ use super::{Job, Network, Settings, Shape, Start, Stop, Trained};
 use crate::vector::{V, dot, kernel, splat};
 use fearless_simd::prelude::*;
 
+/// The lanes of the widest vector.
+const MOST_LANES: usize = 8;
 const FIRST_DAMPING: f64 = 1e-3;
 const LEAST_DAMPING: f64 = 1e-20;
 const MOST_DAMPING: f64 = 1e10;
@@ -31,20 +33,37 @@ struct Lane {
     damping: f64,
     loss: f64,
     epochs: u32,
-    /// The loss and epoch of the last gain of 1 %.
-    last_gain: (f64, u32),
+    /// The loss and the epoch at the last gain of 1 %.
+    loss_at_gain: f64,
+    epoch_at_gain: u32,
     /// It has not yet found a step from the present linearisation.
     seeking: bool,
 }
 
 impl Lane {
+    fn new(job: usize, shape: Shape) -> Self {
+        Self {
+            job,
+            shape,
+            damping: FIRST_DAMPING,
+            loss: 0.0,
+            epochs: 0,
+            loss_at_gain: 0.0,
+            epoch_at_gain: 0,
+            seeking: false,
+        }
+    }
+
     /// Takes or refuses a step that gives `loss`.
     fn judge(&mut self, loss: f64, settings: &Settings) -> Option<Stop> {
         if loss < self.loss {
-            (self.loss, self.epochs, self.seeking) = (loss, self.epochs + 1, false);
+            self.loss = loss;
+            self.epochs += 1;
+            self.seeking = false;
             self.damping = (self.damping * 0.1).max(LEAST_DAMPING);
-            if loss < 0.99 * self.last_gain.0 {
-                self.last_gain = (loss, self.epochs);
+            if loss < 0.99 * self.loss_at_gain {
+                self.loss_at_gain = loss;
+                self.epoch_at_gain = self.epochs;
             }
         } else {
             self.damping *= 10.0;
@@ -53,15 +72,19 @@ impl Lane {
     }
 
     fn stop(&self, settings: &Settings) -> Option<Stop> {
-        match () {
-            () if !self.loss.is_finite() => Some(Stop::Diverged),
-            () if self.loss <= settings.loss_goal => Some(Stop::Goal),
-            () if self.epochs >= settings.epochs => Some(Stop::Epochs),
-            () if self.damping > MOST_DAMPING => Some(Stop::Damping),
-            () if settings.patience > 0 && self.epochs - self.last_gain.1 >= settings.patience => {
-                Some(Stop::Stall)
-            }
-            () => None,
+        let epochs_without_gain = self.epochs - self.epoch_at_gain;
+        if !self.loss.is_finite() {
+            Some(Stop::Diverged)
+        } else if self.loss <= settings.loss_goal {
+            Some(Stop::Goal)
+        } else if self.epochs >= settings.epochs {
+            Some(Stop::Epochs)
+        } else if self.damping > MOST_DAMPING {
+            Some(Stop::Damping)
+        } else if settings.patience > 0 && epochs_without_gain >= settings.patience {
+            Some(Stop::Stall)
+        } else {
+            None
         }
     }
 }
@@ -74,6 +97,20 @@ struct State<S: Simd> {
 }
 
 impl<S: Simd> State<S> {
+    /// Becomes `trial` in the lanes that are `taken`.
+    #[inline(always)]
+    fn accept(&mut self, trial: &Self, taken: S::mask64s) {
+        for (now, trial) in [
+            (&mut self.weights, &trial.weights),
+            (&mut self.values, &trial.values),
+            (&mut self.errors, &trial.errors),
+        ] {
+            for (now, &trial) in now.iter_mut().zip(trial) {
+                *now = taken.select(trial, *now);
+            }
+        }
+    }
+
     /// Returns the loss. Its weights are in it even with no penalty, so that infinite ones give NaN.
     #[inline(always)]
     fn evaluate(&mut self, simd: S, layout: &Layout, targets: &[V<S>], penalty: V<S>) -> V<S> {
@@ -136,8 +173,10 @@ pub(super) fn run<S: Simd>(simd: S, queue: Queue) {
 impl<'a, S: Simd> Batch<'a, S> {
     #[inline(always)]
     fn new(simd: S, queue: Queue<'a>) -> Self {
-        let (first, zero) = (queue.jobs[queue.order[0]], splat(simd, 0.0));
-        let (runs, layout) = (first.problem.y.len(), Layout::new(first.shape));
+        let first = queue.jobs[queue.order[0]];
+        let zero = splat(simd, 0.0);
+        let runs = first.problem.y.len();
+        let layout = Layout::new(first.shape);
         let state = || State {
             weights: vec![zero; first.shape.weights()],
             values: vec![zero; runs * layout.stride],
@@ -162,35 +201,9 @@ impl<'a, S: Simd> Batch<'a, S> {
     #[inline(always)]
     fn refill(&mut self) -> bool {
         loop {
-            let mut fresh = 0_u32;
-            for (l, lane) in self
-                .lanes
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, lane)| lane.is_none())
-            {
-                let Some(&job) = self.queue.order.split_off_first() else {
-                    break;
-                };
-                let (shape, damping) = (self.queue.jobs[job].shape, FIRST_DAMPING);
-                *lane = Some(Lane {
-                    job,
-                    shape,
-                    damping,
-                    loss: 0.0,
-                    epochs: 0,
-                    last_gain: (0.0, 0),
-                    seeking: false,
-                });
-                fresh |= 1 << l;
-            }
-            let Some(shape) = self
-                .lanes
-                .iter()
-                .flatten()
-                .map(|lane| lane.shape)
-                .reduce(Shape::covering)
-            else {
+            let fresh = self.assign_jobs();
+            let shapes = self.lanes.iter().flatten().map(|lane| lane.shape);
+            let Some(shape) = shapes.reduce(Shape::covering) else {
                 return false;
             };
             if fresh == 0 && shape == self.layout.shape {
@@ -199,23 +212,51 @@ impl<'a, S: Simd> Batch<'a, S> {
             self.reshape(shape);
             let fresh = (0..V::<S>::LEN).filter(|l| fresh >> l & 1 == 1);
             fresh.clone().for_each(|l| self.load(l));
-            let inputs = shape.inputs();
-            for run in 0..self.targets.len() {
-                for state in [&mut self.now, &mut self.trial] {
-                    state.values[run * self.layout.stride..][..inputs]
-                        .copy_from_slice(&self.inputs[run * inputs..][..inputs]);
-                }
-            }
+            self.place_inputs();
             let loss = self
                 .now
                 .evaluate(self.simd, &self.layout, &self.targets, self.penalty);
             for l in fresh {
-                let lane = self.lanes[l].as_mut().expect("a fresh lane has a job");
-                (lane.loss, lane.last_gain) = (loss[l], (loss[l], 0));
-                if let Some(stop) = lane.stop(self.queue.settings) {
-                    self.retire(l, stop);
-                }
+                self.begin(l, loss[l]);
             }
+        }
+    }
+
+    /// Takes a job from the queue for each free lane. Returns those lanes, one bit for each.
+    #[inline(always)]
+    fn assign_jobs(&mut self) -> u32 {
+        let mut fresh = 0;
+        for (l, lane) in self.lanes.iter_mut().enumerate() {
+            if lane.is_none()
+                && let Some(&job) = self.queue.order.split_off_first()
+            {
+                *lane = Some(Lane::new(job, self.queue.jobs[job].shape));
+                fresh |= 1 << l;
+            }
+        }
+        fresh
+    }
+
+    /// Copies each run's inputs to the start of its values.
+    #[inline(always)]
+    fn place_inputs(&mut self) {
+        let inputs = self.layout.shape.inputs();
+        for run in 0..self.targets.len() {
+            for state in [&mut self.now, &mut self.trial] {
+                state.values[run * self.layout.stride..][..inputs]
+                    .copy_from_slice(&self.inputs[run * inputs..][..inputs]);
+            }
+        }
+    }
+
+    /// Gives a fresh lane the loss of its start, which may already end its training.
+    #[inline(always)]
+    fn begin(&mut self, l: usize, loss: f64) {
+        let lane = self.lanes[l].as_mut().expect("a fresh lane has a job");
+        lane.loss = loss;
+        lane.loss_at_gain = loss;
+        if let Some(stop) = lane.stop(self.queue.settings) {
+            self.retire(l, stop);
         }
     }
 
@@ -226,11 +267,12 @@ impl<'a, S: Simd> Batch<'a, S> {
             return;
         }
         let zero = splat(self.simd, 0.0);
-        let (old, new) = (&mut self.now.weights, &mut self.trial.weights);
+        let old = &mut self.now.weights;
+        let new = &mut self.trial.weights;
         new.clear();
         new.resize(shape.weights(), zero);
-        self.layout.shape.shared_weights(shape, |from, to, n| {
-            new[to..to + n].copy_from_slice(&old[from..from + n])
+        self.layout.shape.shared_weights(shape, |stretch| {
+            new[stretch.there].copy_from_slice(&old[stretch.here])
         });
         old.clone_from(new);
         self.layout = Layout::new(shape);
@@ -243,6 +285,7 @@ impl<'a, S: Simd> Batch<'a, S> {
         }
     }
 
+    /// Writes the runs and the first weights of a lane's job into it.
     fn load(&mut self, l: usize) {
         let job = self.queue.jobs[self.lanes[l].as_ref().expect("a loaded lane has a job").job];
         let set = |vectors: &mut [V<S>], numbers: &[f64]| {
@@ -257,8 +300,8 @@ impl<'a, S: Simd> Batch<'a, S> {
         };
         let weights = &mut self.now.weights;
         weights.iter_mut().for_each(|weight| weight[l] = 0.0);
-        job.shape.shared_weights(self.layout.shape, |from, to, n| {
-            set(&mut weights[to..to + n], &start[from..])
+        job.shape.shared_weights(self.layout.shape, |stretch| {
+            set(&mut weights[stretch.there], &start[stretch.here])
         });
     }
 
@@ -294,7 +337,8 @@ impl<'a, S: Simd> Batch<'a, S> {
         let loss = self
             .trial
             .evaluate(self.simd, &self.layout, &self.targets, self.penalty);
-        let (mut taken, mut stops) = (0, [None; 8]);
+        let mut taken = 0;
+        let mut stops = [None; MOST_LANES];
         for (l, lane) in self.lanes.iter_mut().enumerate() {
             if let Some(lane) = lane.as_mut().filter(|lane| lane.seeking) {
                 stops[l] = lane.judge(loss[l], self.queue.settings);
@@ -302,23 +346,8 @@ impl<'a, S: Simd> Batch<'a, S> {
             }
         }
         if taken != 0 {
-            let (
-                taken,
-                State {
-                    weights,
-                    values,
-                    errors,
-                },
-            ) = (S::mask64s::from_bitmask(self.simd, taken), &mut self.now);
-            for (now, trial) in [
-                (weights, &self.trial.weights),
-                (values, &self.trial.values),
-                (errors, &self.trial.errors),
-            ] {
-                for (now, &trial) in now.iter_mut().zip(trial) {
-                    *now = taken.select(trial, *now);
-                }
-            }
+            let taken = S::mask64s::from_bitmask(self.simd, taken);
+            self.now.accept(&self.trial, taken);
         }
         for (l, stop) in stops.into_iter().enumerate() {
             if let Some(stop) = stop {
@@ -341,13 +370,14 @@ impl<'a, S: Simd> Batch<'a, S> {
         } else {
             self.lanes.len()
         };
-        let (linearise, attempt) = self
+        let costs = self
             .system
             .form
             .costs(self.layout.shape, self.targets.len());
-        seeking as f64 * (linearise + attempt) > served as f64 * attempt
+        seeking as f64 * (costs.linearising + costs.attempt) > served as f64 * costs.attempt
     }
 
+    /// Hands a lane's network over, and frees the lane.
     fn retire(&mut self, l: usize, stop: Stop) {
         let Lane {
             job,
@@ -357,8 +387,8 @@ impl<'a, S: Simd> Batch<'a, S> {
             ..
         } = self.lanes[l].take().expect("a retired lane had a job");
         let mut weights = Vec::with_capacity(shape.weights());
-        shape.shared_weights(self.layout.shape, |_, at, n| {
-            weights.extend(self.now.weights[at..at + n].iter().map(|w| w[l]))
+        shape.shared_weights(self.layout.shape, |stretch| {
+            weights.extend(self.now.weights[stretch.there].iter().map(|w| w[l]))
         });
         let mae = self
             .now

@@ -10,7 +10,7 @@ mod weights;
 pub use schedule::{train, train_all};
 pub use shape::{MAX_DEPTH, Shape};
 pub use step::Form;
-pub use weights::Network;
+pub use weights::{Linearisation, Network};
 
 /// The runs that a network learns from.
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl Default for Settings {
 pub enum Stop {
     /// The loss goal was reached.
     Goal,
-    /// The epoch limit was reached.
+    /// The last epoch was reached.
     Epochs,
     /// The damping passed 1e10: no step lowers the loss.
     Damping,

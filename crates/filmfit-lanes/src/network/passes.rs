@@ -63,9 +63,11 @@ pub(super) use by_blocks;
 /// a ← tanh(b + W a′), layer by layer; the output layer has no tanh.
 pub(super) fn forward<S: Simd>(simd: S, layout: &Layout, weights: &[V<S>], values: &mut [V<S>]) {
     kernel!(simd, {
-        let (runs, stride) = (values.len() / layout.stride, layout.stride);
+        let runs = values.len() / layout.stride;
+        let stride = layout.stride;
         for layer in &layout.layers {
-            let (weights, to) = (&weights[layer.weight_range()], layer.to());
+            let weights = &weights[layer.weight_range()];
+            let to = layer.to();
             by_blocks!(runs, |run, R| {
                 for j in 0..layer.units {
                     let unit = &weights[j * (layer.inputs + 1)..][..=layer.inputs];
@@ -99,11 +101,9 @@ pub(super) fn backward<S: Simd>(
     deltas: &mut [V<S>],
 ) {
     kernel!(simd, {
-        let (runs, stride, one) = (
-            values.len() / layout.stride,
-            layout.stride,
-            splat(simd, 1.0),
-        );
+        let runs = values.len() / layout.stride;
+        let stride = layout.stride;
+        let one = splat(simd, 1.0);
         for run in 0..runs {
             deltas[(run + 1) * stride - 1] = one;
         }

@@ -1,13 +1,12 @@
 //! The sizes of a network's layers, and where each layer's numbers lie.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// The most hidden layers.
 pub const MAX_DEPTH: usize = 4;
 
 /// The number of inputs and the widths of 0 to 4 hidden layers. There is one linear output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Vec<u16>", into = "Vec<u16>")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shape {
     depth: u8,
     /// Inputs, hidden widths, 1, then zeros.
@@ -26,12 +25,20 @@ pub(super) struct Layer {
     pub is_output: bool,
 }
 
+/// A stretch of weights that two shapes have in common.
+pub(super) struct Stretch {
+    /// Where it lies among the weights of the one shape, and of the other.
+    pub here: Range<usize>,
+    pub there: Range<usize>,
+}
+
 impl Layer {
+    /// Where its units start among a run's values.
     pub fn to(&self) -> usize {
         self.from + self.inputs
     }
 
-    pub fn weight_range(&self) -> std::ops::Range<usize> {
+    pub fn weight_range(&self) -> Range<usize> {
         self.weights..self.weights + self.units * (self.inputs + 1)
     }
 }
@@ -88,17 +95,19 @@ impl Shape {
     }
 
     pub(super) fn layers(self) -> impl Iterator<Item = Layer> + Clone {
-        (0..=self.depth()).scan((0, 0), move |(weights, from), l| {
-            let (inputs, units) = (self.sizes[l].into(), self.sizes[l + 1].into());
+        let mut weights = 0;
+        let mut from = 0;
+        (0..=self.depth()).map(move |index| {
             let layer = Layer {
-                inputs,
-                units,
-                weights: *weights,
-                from: *from,
-                is_output: l == self.depth(),
+                inputs: self.sizes[index].into(),
+                units: self.sizes[index + 1].into(),
+                weights,
+                from,
+                is_output: index == self.depth(),
             };
-            (*weights, *from) = (layer.weight_range().end, layer.to());
-            Some(layer)
+            weights = layer.weight_range().end;
+            from = layer.to();
+            layer
         })
     }
 
@@ -110,39 +119,19 @@ impl Shape {
         }
     }
 
-    /// Calls `visit(here, there, length)` for each stretch of weights that `other` has too.
+    /// Calls `visit` for each stretch of weights that `other` has too.
     #[inline(always)]
-    pub(super) fn shared_weights(self, other: Self, mut visit: impl FnMut(usize, usize, usize)) {
+    pub(super) fn shared_weights(self, other: Self, mut visit: impl FnMut(Stretch)) {
         for (a, b) in self.layers().zip(other.layers()) {
+            let length = a.inputs.min(b.inputs) + 1;
             for unit in 0..a.units.min(b.units) {
-                visit(
-                    a.weights + unit * (a.inputs + 1),
-                    b.weights + unit * (b.inputs + 1),
-                    a.inputs.min(b.inputs) + 1,
-                );
+                let here = a.weights + unit * (a.inputs + 1);
+                let there = b.weights + unit * (b.inputs + 1);
+                visit(Stretch {
+                    here: here..here + length,
+                    there: there..there + length,
+                });
             }
-        }
-    }
-}
-
-impl From<Shape> for Vec<u16> {
-    fn from(shape: Shape) -> Self {
-        shape.sizes[..=shape.depth()].to_vec()
-    }
-}
-
-impl TryFrom<Vec<u16>> for Shape {
-    type Error = &'static str;
-
-    fn try_from(sizes: Vec<u16>) -> Result<Self, Self::Error> {
-        let sizes: Vec<usize> = sizes.into_iter().map(usize::from).collect();
-        match sizes.split_first() {
-            Some((&inputs, hidden)) if hidden.len() <= MAX_DEPTH && !hidden.contains(&0) => {
-                Ok(Self::new(inputs, hidden))
-            }
-            _ => Err(
-                "a network needs its number of inputs and at most four layers, none of them empty",
-            ),
         }
     }
 }

@@ -8,6 +8,8 @@ use fearless_simd::prelude::*;
 
 /// Runs of J that are formed at once, few enough to stay in the second-level cache.
 const RUN_BLOCK: usize = 32;
+/// From one panel of that block to the next. An odd stride keeps them out of each other's cache sets.
+const BLOCK_STRIDE: usize = RUN_BLOCK + 1;
 
 /// Which of two equivalent systems gives the step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,28 +20,36 @@ pub enum Form {
     Weights,
 }
 
+/// The work of an epoch's two parts, in multiply-adds.
+pub(super) struct Costs {
+    pub linearising: f64,
+    /// Of trying one step.
+    pub attempt: f64,
+}
+
 impl Form {
-    /// Multiply-adds to linearise, and to try one step.
-    pub(super) fn costs(self, shape: Shape, runs: usize) -> (f64, f64) {
-        let (n, p, values) = (runs as f64, shape.weights() as f64, shape.values() as f64);
+    pub(super) fn costs(self, shape: Shape, runs: usize) -> Costs {
+        let n = runs as f64;
+        let p = shape.weights() as f64;
+        let values = shape.values() as f64;
         let forward = n * (p + 16.0 * values);
         match self {
-            Self::Runs => (
-                n * p + n * n * values * 1.4,
-                n * n * n / 6.0 + n * n + n * p + forward,
-            ),
-            Self::Weights => (
-                3.0 * n * p + n * p * p / 2.0,
-                p * p * p / 6.0 + p * p + forward,
-            ),
+            Self::Runs => Costs {
+                linearising: n * p + n * n * values * 1.4,
+                attempt: n * n * n / 6.0 + n * n + n * p + forward,
+            },
+            Self::Weights => Costs {
+                linearising: 3.0 * n * p + n * p * p / 2.0,
+                attempt: p * p * p / 6.0 + p * p + forward,
+            },
         }
     }
 
     /// An epoch takes about two tries.
     pub(super) fn cheaper(shape: Shape, runs: usize) -> Self {
         let epoch = |form: Self| {
-            let (linearise, attempt) = form.costs(shape, runs);
-            linearise + 2.0 * attempt
+            let costs = form.costs(shape, runs);
+            costs.linearising + 2.0 * costs.attempt
         };
         if epoch(Self::Runs) <= epoch(Self::Weights) {
             Self::Runs
@@ -62,7 +72,7 @@ pub(super) struct System<S: Simd> {
     simd: S,
     pub form: Form,
     gram: Triangle<S>,
-    factor: Triangle<S>,
+    cholesky: Triangle<S>,
     /// J w in the runs form, Jᵀe − λw in the weights form.
     product: Vec<V<S>>,
     solution: Vec<V<S>>,
@@ -71,12 +81,11 @@ pub(super) struct System<S: Simd> {
 
 impl<S: Simd> System<S> {
     pub fn new(simd: S, form: Form) -> Self {
-        let (gram, factor) = (Triangle::new(simd), Triangle::new(simd));
         Self {
             simd,
             form,
-            gram,
-            factor,
+            gram: Triangle::new(simd),
+            cholesky: Triangle::new(simd),
             product: Vec::new(),
             solution: Vec::new(),
             block: Vec::new(),
@@ -86,7 +95,8 @@ impl<S: Simd> System<S> {
     /// Builds the system at `origin`, and returns ‖Jᵀe − λw‖².
     #[inline(always)]
     pub fn linearise(&mut self, origin: &Origin<S>) -> V<S> {
-        let (simd, zero) = (self.simd, splat(self.simd, 0.0));
+        let simd = self.simd;
+        let zero = splat(self.simd, 0.0);
         let Origin {
             jacobian,
             weights,
@@ -121,7 +131,8 @@ impl<S: Simd> System<S> {
     /// trial ← w + Δw, for the damping Nμ.
     #[inline(always)]
     pub fn step(&mut self, origin: &Origin<S>, damping: V<S>, trial: &mut [V<S>]) {
-        let (order, shift) = (self.product.len(), damping + origin.penalty);
+        let order = self.product.len();
+        let shift = damping + origin.penalty;
         self.factor_shifted(order, shift);
         self.solution.clone_from(&self.product);
         self.solution
@@ -132,7 +143,7 @@ impl<S: Simd> System<S> {
                 for (entry, &error) in self.solution.iter_mut().zip(origin.errors) {
                     *entry = entry.mul_add(shrink, error);
                 }
-                self.factor.solve(&mut self.solution);
+                self.cholesky.solve(&mut self.solution);
                 for (trial, &weight) in trial.iter_mut().zip(origin.weights) {
                     *trial = weight.mul_add(-shrink, weight);
                 }
@@ -141,7 +152,7 @@ impl<S: Simd> System<S> {
                     .add_transposed_product(&self.solution, trial);
             }
             Form::Weights => {
-                self.factor.solve(&mut self.solution);
+                self.cholesky.solve(&mut self.solution);
                 for ((trial, &weight), &step) in
                     trial.iter_mut().zip(origin.weights).zip(&self.solution)
                 {
@@ -153,11 +164,14 @@ impl<S: Simd> System<S> {
 
     fn factor_shifted(&mut self, order: usize, shift: V<S>) {
         let Self {
-            simd, gram, factor, ..
+            simd,
+            gram,
+            cholesky,
+            ..
         } = self;
         kernel!(
             *simd,
-            factor.factor(
+            cholesky.factor(
                 order,
                 #[inline(always)]
                 |i, j| {
@@ -176,7 +190,8 @@ impl<S: Simd> System<S> {
     /// JJᵀ. Returns eᵀ JJᵀ e.
     fn gram_of_runs(&mut self, jacobian: &Jacobian<S>, errors: &[V<S>]) -> V<S> {
         kernel!(self.simd, {
-            let (runs, zero) = (jacobian.runs, splat(self.simd, 0.0));
+            let runs = jacobian.runs;
+            let zero = splat(self.simd, 0.0);
             self.gram.resize(runs);
             self.gram.panel_mut((runs - 1) / 4).fill([zero; 4]);
             let mut square = zero;
@@ -214,65 +229,62 @@ impl<S: Simd> System<S> {
     /// JᵀJ, from a few runs of J at a time.
     fn gram_of_weights(&mut self, jacobian: &Jacobian<S>) {
         kernel!(self.simd, {
-            let Jacobian {
-                simd,
-                layout,
-                values,
-                deltas,
-                runs,
-            } = *jacobian;
-            let (zero, order) = (splat(simd, 0.0), layout.shape.weights());
+            let zero = splat(self.simd, 0.0);
+            let order = jacobian.layout.shape.weights();
             let panels = order.div_ceil(4);
-            // An odd stride keeps the panels out of each other's cache sets.
-            let stride = RUN_BLOCK + 1;
             self.gram.resize(order);
-            self.block.resize(panels * stride, [zero; 4]);
-            self.block[(panels - 1) * stride..].fill([zero; 4]);
-            for first in (0..runs).step_by(RUN_BLOCK) {
-                let count = RUN_BLOCK.min(runs - first);
-                let (values, deltas) = (
-                    &values[first * layout.stride..],
-                    &deltas[first * layout.stride..],
-                );
-                for layer in &layout.layers {
-                    for j in 0..layer.units {
-                        for k in 0..=layer.inputs {
-                            let weight = layer.weights + j * (layer.inputs + 1) + k;
-                            for (n, quad) in self.block[weight / 4 * stride..][..count]
-                                .iter_mut()
-                                .enumerate()
-                            {
-                                let (run, delta) = (
-                                    n * layout.stride,
-                                    deltas[n * layout.stride + layer.to() + j],
-                                );
-                                quad[weight % 4] = if k == 0 {
-                                    delta
-                                } else {
-                                    delta * values[run + layer.from + k - 1]
-                                };
-                            }
-                        }
-                    }
-                }
-                for i in 0..panels {
-                    let rows = &self.block[i * stride..][..count];
-                    for j in 0..=i {
-                        let mut tile = if first == 0 {
-                            [[zero; 4]; 4]
+            self.block.resize(panels * BLOCK_STRIDE, [zero; 4]);
+            self.block[(panels - 1) * BLOCK_STRIDE..].fill([zero; 4]);
+            for first in (0..jacobian.runs).step_by(RUN_BLOCK) {
+                let count = RUN_BLOCK.min(jacobian.runs - first);
+                self.form_block(jacobian, first, count);
+                self.add_block(panels, count, first == 0);
+            }
+        })
+    }
+
+    /// Writes `count` runs of J from `first` into the block, four weights to a panel.
+    #[inline(always)]
+    fn form_block(&mut self, jacobian: &Jacobian<S>, first: usize, count: usize) {
+        let layout = jacobian.layout;
+        let values = &jacobian.values[first * layout.stride..];
+        let deltas = &jacobian.deltas[first * layout.stride..];
+        for layer in &layout.layers {
+            for j in 0..layer.units {
+                for k in 0..=layer.inputs {
+                    let weight = layer.weights + j * (layer.inputs + 1) + k;
+                    let panel = &mut self.block[weight / 4 * BLOCK_STRIDE..][..count];
+                    for (n, quad) in panel.iter_mut().enumerate() {
+                        let run = n * layout.stride;
+                        let delta = deltas[run + layer.to() + j];
+                        quad[weight % 4] = if k == 0 {
+                            delta
                         } else {
-                            *self.gram.tile(i, j)
+                            delta * values[run + layer.from + k - 1]
                         };
-                        add_products::<S, false>(
-                            &mut tile,
-                            rows,
-                            &self.block[j * stride..][..count],
-                        );
-                        *self.gram.tile_mut(i, j) = tile;
                     }
                 }
             }
-        })
+        }
+    }
+
+    /// Adds the products of the block's `count` runs to JᵀJ, which the first block starts from zero.
+    #[inline(always)]
+    fn add_block(&mut self, panels: usize, count: usize, is_first: bool) {
+        let zero = splat(self.simd, 0.0);
+        for i in 0..panels {
+            let rows = &self.block[i * BLOCK_STRIDE..][..count];
+            for j in 0..=i {
+                let columns = &self.block[j * BLOCK_STRIDE..][..count];
+                let mut tile = if is_first {
+                    [[zero; 4]; 4]
+                } else {
+                    *self.gram.tile(i, j)
+                };
+                add_products::<S, false>(&mut tile, rows, columns);
+                *self.gram.tile_mut(i, j) = tile;
+            }
+        }
     }
 }
 
@@ -291,10 +303,14 @@ fn products_of_runs<S: Simd, const R: usize, const C: usize>(
         deltas,
         ..
     } = *jacobian;
-    let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+    let zero = splat(simd, 0.0);
+    let one = splat(simd, 1.0);
     let mut sums = [[zero; R]; C];
     for layer in &layout.layers {
-        let (from, inputs, to, units) = (layer.from, layer.inputs, layer.to(), layer.units);
+        let from = layer.from;
+        let inputs = layer.inputs;
+        let to = layer.to();
+        let units = layer.units;
         let a = cross_dots::<S, R, C>(
             [[one; R]; C],
             layout.rows(values, run, from, inputs),

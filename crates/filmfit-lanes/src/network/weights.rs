@@ -7,10 +7,9 @@ use fearless_simd::{dispatch, prelude::*};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
-use serde::{Deserialize, Serialize};
 
 /// A tanh network with one linear output.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     /// Its layers.
     pub shape: Shape,
@@ -18,21 +17,30 @@ pub struct Network {
     pub weights: Vec<f64>,
 }
 
+/// A network's outputs for some runs, with their derivatives.
+#[derive(Clone, Debug)]
+pub struct Linearisation {
+    /// One for each run.
+    pub outputs: Vec<f64>,
+    /// Run after run, the output's derivative by every weight.
+    pub jacobian: Vec<f64>,
+}
+
 impl Network {
     /// Nguyen and Widrow's start: each of S units on R inputs gets a random direction of length
     /// 1.4 S^(1/R), and the biases are spread evenly over ± that length. The output is uniform on (-1, 1).
     pub fn start(shape: Shape, seed: u64) -> Self {
-        let mut chance = ChaCha8Rng::seed_from_u64(seed);
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut weights = vec![0.0; shape.weights()];
         for layer in shape.layers() {
             let weights = &mut weights[layer.weight_range()];
             if layer.is_output {
-                weights.fill_with(|| chance.random_range(-1.0..1.0));
+                weights.fill_with(|| random.random_range(-1.0..1.0));
                 continue;
             }
             let length = 1.4 * (layer.units as f64).powf(1.0 / layer.inputs.max(1) as f64);
             for (j, unit) in weights.chunks_exact_mut(layer.inputs + 1).enumerate() {
-                unit[1..].fill_with(|| chance.sample(StandardNormal));
+                unit[1..].fill_with(|| random.sample(StandardNormal));
                 let stretch = length / unit.iter().map(|w| w * w).sum::<f64>().sqrt();
                 unit[1..].iter_mut().for_each(|w| *w *= stretch);
                 let place = if layer.units > 1 {
@@ -59,12 +67,10 @@ impl Network {
     }
 
     /// The outputs, and for each run their derivatives by every weight.
-    pub fn linearise(&self, x: &[f64], runs: usize) -> (Vec<f64>, Vec<f64>) {
+    pub fn linearise(&self, x: &[f64], runs: usize) -> Linearisation {
         let mut jacobian = Vec::with_capacity(runs * self.weights.len());
-        (
-            dispatch!(*LEVEL, simd => self.evaluate(simd, x, runs, Some(&mut jacobian))),
-            jacobian,
-        )
+        let outputs = dispatch!(*LEVEL, simd => self.evaluate(simd, x, runs, Some(&mut jacobian)));
+        Linearisation { outputs, jacobian }
     }
 
     /// Here the lanes hold different runs of one network.
@@ -76,7 +82,9 @@ impl Network {
         runs: usize,
         mut jacobian: Option<&mut Vec<f64>>,
     ) -> Vec<f64> {
-        let (layout, lanes, inputs) = (Layout::new(self.shape), V::<S>::LEN, self.shape.inputs());
+        let layout = Layout::new(self.shape);
+        let lanes = V::<S>::LEN;
+        let inputs = self.shape.inputs();
         let weights: Vec<V<S>> = self.weights.iter().map(|&w| splat(simd, w)).collect();
         let mut values = vec![splat(simd, 0.0); 4 * layout.stride];
         let mut deltas = values.clone();
@@ -96,19 +104,28 @@ impl Network {
             };
             passes::backward(simd, &layout, &weights, &values, &mut deltas);
             for n in 0..count {
-                let (run, lane) = (n / lanes * layout.stride, n % lanes);
-                for layer in &layout.layers {
-                    for delta in &deltas[run + layer.to()..][..layer.units] {
-                        jacobian.push(delta[lane]);
-                        jacobian.extend(
-                            values[run + layer.from..][..layer.inputs]
-                                .iter()
-                                .map(|a| delta[lane] * a[lane]),
-                        );
-                    }
-                }
+                let run = n / lanes * layout.stride;
+                push_gradient::<S>(&layout, &values[run..], &deltas[run..], n % lanes, jacobian);
             }
         }
         outputs
+    }
+}
+
+/// Appends the derivative by every weight, for the run whose values and deltas start the slices.
+#[inline(always)]
+fn push_gradient<S: Simd>(
+    layout: &Layout,
+    values: &[V<S>],
+    deltas: &[V<S>],
+    lane: usize,
+    jacobian: &mut Vec<f64>,
+) {
+    for layer in &layout.layers {
+        let inputs = &values[layer.from..][..layer.inputs];
+        for delta in &deltas[layer.to()..][..layer.units] {
+            jacobian.push(delta[lane]);
+            jacobian.extend(inputs.iter().map(|input| delta[lane] * input[lane]));
+        }
     }
 }

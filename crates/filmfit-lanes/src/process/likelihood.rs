@@ -1,155 +1,140 @@
-//! The likelihood of the hyperparameters, for one Markov chain in each lane.
+//! The marginal likelihood of one draw of the hyperparameters in each lane. For the recipes' means
+//! m, whose covariance with their noise is L Lᵀ, and without its constant:
+//!
+//! ```text
+//! ln p = ln |Jacobian of the warp| − ½ ‖L⁻¹ m‖² + ln p(scatter) − Σ ln Lᵢᵢ
+//! ```
 
 use super::covariance::Covariance;
-use super::warp::Lanes;
-use super::{Draw, JITTER, Runs};
+use super::noise::{self, NoiseParts};
+use super::replicates::Scatter;
+use super::warp::LaneWarp;
+use super::{Draw, Runs};
 use crate::math::ln;
-use crate::triangle::Triangle;
-use crate::vector::{LEVEL, V, dot, gather, kernel, splat};
-use fearless_simd::{dispatch, prelude::*};
+use crate::triangle::{Tile, Triangle};
+use crate::vector::{V, dot, splat};
+use fearless_simd::prelude::*;
 
-/// A sampler that asks for one likelihood at a time.
-pub trait Chain {
-    /// The draw whose likelihood it needs.
-    fn proposal(&self) -> &Draw;
-    /// Takes that logarithm, which is NaN if the covariance could not be factored.
-    fn answer(&mut self, log_likelihood: f64);
-    /// Whether it needs no more.
-    fn is_done(&self) -> bool;
-}
-
-/// Serves the chains, which are of one family, until all are done or `cancelled` is true.
-pub fn run_chains(runs: &Runs, chains: &mut [&mut dyn Chain], cancelled: &dyn Fn() -> bool) {
-    dispatch!(*LEVEL, simd => serve(simd, runs, chains, cancelled));
-}
-
-#[inline(always)]
-fn serve<S: Simd>(
-    simd: S,
-    runs: &Runs,
-    chains: &mut [&mut dyn Chain],
-    cancelled: &dyn Fn() -> bool,
-) {
-    let mut space = Workspace::new(simd, runs);
-    for chains in chains.chunks_mut(V::<S>::LEN) {
-        while !chains.iter().all(|chain| chain.is_done()) && !cancelled() {
-            let draws: Vec<&Draw> = chains.iter().map(|chain| chain.proposal()).collect();
-            let likelihoods = kernel!(simd, space.log_likelihood(&draws));
-            for (lane, chain) in chains
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, chain)| !chain.is_done())
-            {
-                chain.answer(likelihoods[lane]);
-            }
-        }
-    }
-}
-
-struct Workspace<'a, S: Simd> {
+/// The runs, with the memory that every evaluation reuses.
+pub(super) struct Likelihood<'a, S: Simd> {
     simd: S,
     runs: &'a Runs,
-    factor: Triangle<S>,
-    features: Vec<V<S>>,
+    /// The warped response of each run.
     values: Vec<V<S>>,
+    /// Their mean for each recipe.
     means: Vec<V<S>>,
+    features: Vec<V<S>>,
+    cholesky: Triangle<S>,
 }
 
-impl<'a, S: Simd> Workspace<'a, S> {
-    fn new(simd: S, runs: &'a Runs) -> Self {
-        let [features, values, means] = Default::default();
+impl<'a, S: Simd> Likelihood<'a, S> {
+    pub fn new(simd: S, runs: &'a Runs) -> Self {
         Self {
             simd,
             runs,
-            factor: Triangle::new(simd),
-            features,
-            values,
-            means,
+            values: Vec::new(),
+            means: Vec::new(),
+            features: Vec::new(),
+            cholesky: Triangle::new(simd),
         }
     }
 
-    /// The log likelihood without its constant. A recipe's n replicates enter as their mean, whose noise is
-    /// σ² (ρ + (1 − ρ) / n), and as their scatter about it, of variance σ² (1 − ρ).
+    /// NaN in a lane whose covariance cannot be factored.
     #[inline(always)]
-    fn log_likelihood(&mut self, draws: &[&Draw]) -> V<S> {
-        let Self {
-            simd,
-            runs,
-            ref mut factor,
-            ref mut features,
-            ref mut values,
-            ref mut means,
-        } = *self;
-        let (zero, recipes, factors) =
-            (splat(simd, 0.0), runs.counts.len(), runs.categorical.len());
-        let transforms: Vec<_> = draws.iter().map(|draw| draw.transform).collect();
-        let jacobian = Lanes::standardised(simd, &transforms, &runs.y, values).1;
-        let (mut scatter, mut rest) = (zero, values.as_slice());
-        means.clear();
-        for &count in &runs.counts {
-            let (replicates, mut mean) = (
-                rest.split_off(..count).expect("counts add up to the runs"),
-                zero,
-            );
-            for &value in replicates {
-                mean += value / count as f64;
-            }
-            for &value in replicates {
-                scatter += (value - mean) * (value - mean);
-            }
-            means.push(mean);
-        }
-        means.resize(recipes.next_multiple_of(4), zero);
+    pub fn logarithm(&mut self, draws: &[&Draw]) -> V<S> {
+        let simd = self.simd;
+        let log_jacobian = self.warp(draws);
+        let scatter = Scatter::split(simd, &self.runs.counts, &self.values, &mut self.means);
+        let covariance = Covariance::new(simd, draws, &self.runs.categorical);
+        let noise = noise::in_lanes(simd, draws);
+        self.find_features(&covariance);
+        self.factor(&covariance, noise);
+        let deviance = scatter.add_deviance(simd, self.whitened_squares(), noise.independent);
+        self.subtract_log_diagonal(log_jacobian - deviance * 0.5)
+    }
 
-        let covariance = Covariance::new(simd, draws, &runs.categorical);
-        let width = covariance.width();
-        features.clear();
-        for recipe in 0..recipes {
+    /// Warps the responses, and returns the logarithm of the Jacobian.
+    #[inline(always)]
+    fn warp(&mut self, draws: &[&Draw]) -> V<S> {
+        let transforms: Vec<_> = draws.iter().map(|draw| draw.transform).collect();
+        LaneWarp::new(self.simd, &transforms, &self.runs.y)
+            .standardise(&self.runs.y, &mut self.values)
+    }
+
+    #[inline(always)]
+    fn find_features(&mut self, covariance: &Covariance<S>) {
+        let simd = self.simd;
+        self.features.clear();
+        for recipe in self.runs.x.chunks_exact(self.runs.factors()) {
             covariance.features(
                 #[inline(always)]
-                |f| splat(simd, runs.x[recipe * factors + f]),
-                features,
+                |factor| splat(simd, recipe[factor]),
+                &mut self.features,
             );
         }
-        let common = gather(simd, draws, |draw| draw.noise * draw.shared);
-        let own = gather(simd, draws, |draw| {
-            draw.noise * (1.0 - draw.shared) + JITTER
-        });
+    }
+
+    /// Factors covariance + noise. Each tile is computed as the factoring asks for it.
+    #[inline(always)]
+    fn factor(&mut self, covariance: &Covariance<S>, noise: NoiseParts<V<S>>) {
+        let simd = self.simd;
+        let counts = self.runs.counts.as_slice();
+        let recipes = counts.len();
+        let width = covariance.width();
+        let features = self.features.as_slice();
         let row = |recipe: usize| &features[recipe.min(recipes - 1) * width..][..width];
-        factor.factor(
+        let panel = |p: usize| [row(4 * p), row(4 * p + 1), row(4 * p + 2), row(4 * p + 3)];
+        self.cholesky.factor(
             recipes,
             #[inline(always)]
             |i, j| {
-                let quad = |p: usize| [row(4 * p), row(4 * p + 1), row(4 * p + 2), row(4 * p + 3)];
-                let mut tile = covariance.between(quad(i), quad(j));
-                // Rows past the last recipe are those of the identity.
-                for r in (recipes - 4 * i).min(4)..4 {
-                    for column in &mut tile {
-                        column[r] = zero;
-                    }
-                }
-                for c in 0..if i == j { 4 } else { 0 } {
-                    tile[c][c] += match runs.counts.get(4 * i + c) {
-                        Some(&count) => common + own / count as f64,
-                        None => splat(simd, 1.0),
-                    };
+                let mut tile = covariance.between(panel(i), panel(j));
+                clear_rows_from(simd, &mut tile, recipes - 4 * i);
+                if i == j {
+                    add_noise(simd, &mut tile, noise, &counts[4 * i..]);
                 }
                 tile
             },
         );
-        factor.whiten(means);
-        let mut total = jacobian
-            - (dot(simd, means, means)
-                + scatter / own
-                + ln(simd, own) * (runs.y.len() - recipes) as f64)
-                * 0.5;
-        for p in 0..recipes.div_ceil(4) {
-            let diagonal = factor.tile(p, p);
-            total += ln(
-                simd,
-                diagonal[0][0] * diagonal[1][1] * diagonal[2][2] * diagonal[3][3],
-            );
+    }
+
+    /// ‖L⁻¹ m‖².
+    #[inline(always)]
+    fn whitened_squares(&mut self) -> V<S> {
+        let padded = self.runs.recipes().next_multiple_of(4);
+        self.means.resize(padded, splat(self.simd, 0.0));
+        self.cholesky.whiten(&mut self.means);
+        dot(self.simd, &self.means, &self.means)
+    }
+
+    /// total − Σ ln Lᵢᵢ. The factor's diagonal holds 1 / Lᵢᵢ.
+    #[inline(always)]
+    fn subtract_log_diagonal(&self, mut total: V<S>) -> V<S> {
+        for panel in 0..self.runs.recipes().div_ceil(4) {
+            let tile = self.cholesky.tile(panel, panel);
+            total += ln(self.simd, tile[0][0] * tile[1][1] * tile[2][2] * tile[3][3]);
         }
         total
+    }
+}
+
+/// Rows past the last recipe are those of the identity, so they have no covariance.
+#[inline(always)]
+fn clear_rows_from<S: Simd>(simd: S, tile: &mut Tile<S>, first: usize) {
+    for row in first.min(4)..4 {
+        for column in &mut *tile {
+            column[row] = splat(simd, 0.0);
+        }
+    }
+}
+
+/// Adds each recipe's noise to a tile's diagonal, and 1 past the last recipe.
+#[inline(always)]
+fn add_noise<S: Simd>(simd: S, tile: &mut Tile<S>, noise: NoiseParts<V<S>>, counts: &[usize]) {
+    for c in 0..4 {
+        tile[c][c] += match counts.get(c) {
+            Some(&count) => noise.of_mean(count),
+            None => splat(simd, 1.0),
+        };
     }
 }

@@ -1,18 +1,30 @@
-//! Gaussian processes. While sampling, each lane holds one draw of the hyperparameters; while
-//! predicting, each lane holds one point.
+//! Gaussian processes: warp(y) = f(x) + noise, where f has a mean of zero.
+//!
+//! | Part | What it says |
+//! |---|---|
+//! | `warp` | On which scale the response is Gaussian. |
+//! | `replicates` | How the runs of one recipe reduce to their mean and their scatter. |
+//! | `covariance/` | How alike f is at two recipes, with one file for each term. |
+//! | `noise` | How a run differs from f. |
+//!
+//! `likelihood` and `posterior` put these parts together and factor the result. While sampling,
+//! each lane holds one draw of the hyperparameters; while predicting, each lane holds one point.
 
+mod chains;
 mod covariance;
 mod likelihood;
 mod mixture;
+mod noise;
+mod points;
 mod posterior;
+mod replicates;
 mod warp;
 
-pub use likelihood::{Chain, run_chains};
+pub use chains::{Chain, run_chains};
 pub use mixture::{Component, Mixture};
-pub use posterior::Posterior;
+pub use noise::Noise;
+pub use posterior::{LeaveOneOut, Posterior};
 pub use warp::{BoxCox, Warp};
-
-use serde::{Deserialize, Serialize};
 
 /// The runs of a process, with replicates together.
 #[derive(Clone, Debug)]
@@ -27,49 +39,55 @@ pub struct Runs {
     pub y: Vec<f64>,
 }
 
+impl Runs {
+    /// The number of distinct recipes.
+    pub fn recipes(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// The number of factors.
+    pub fn factors(&self) -> usize {
+        self.categorical.len()
+    }
+}
+
 /// The part of the covariance beyond a level, a trend and a quadratic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     /// Three infinitely wide layers of erf units.
     Network,
-    /// A Matérn 5/2 term in all factors, and one in each.
+    /// A Matérn 5/2 term in all factors together, and an additive one in each.
     Smooth,
 }
 
 /// One factor's hyperparameters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FactorTerms {
-    /// The factor t enters as u = ln(1 + bend · t) / ln(1 + bend) − ½, mirrored for a negative bend.
+    /// c. The factor t enters as u = ln(1 + ct) / ln(1 + c) − ½, mirrored for a negative bend.
     pub bend: f64,
     /// s², the variance of its trend.
     pub trend: f64,
     /// 1 / ℓ², for its length ℓ in the family's term.
     pub relevance: f64,
-    /// Its weight in the quadratic term.
+    /// q, its weight in the quadratic term.
     pub curvature: f64,
-    /// b², the variance of its own smooth term.
-    pub own: f64,
+    /// b², the variance of its additive term.
+    pub additive: f64,
     /// 1 / m, for that term's length m.
-    pub own_rate: f64,
+    pub additive_rate: f64,
 }
 
 /// One draw of the hyperparameters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Draw {
     /// Its family.
     pub family: Family,
     /// a², the variance of the family's term.
     pub amplitude: f64,
-    /// σ², the variance of a new run's noise.
-    pub noise: f64,
-    /// ρ, the share of the noise that a recipe's replicates have in common.
-    pub shared: f64,
+    /// The noise of a run.
+    pub noise: Noise,
     /// The transform of the response.
     pub transform: BoxCox,
     /// One for each factor.
     pub factors: Vec<FactorTerms>,
 }
-
-/// Added to the noise's variance. It keeps the covariance of exact data positive definite.
-const JITTER: f64 = 1e-8;

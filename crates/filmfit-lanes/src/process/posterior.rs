@@ -1,13 +1,19 @@
-//! One draw of the hyperparameters, conditioned on the runs.
+//! One draw of the hyperparameters, conditioned on the runs. For the recipes' means m, whose
+//! covariance with their noise is L Lᵀ, and a point x whose covariance with them is k:
+//!
+//! ```text
+//! mean = (L⁻¹ k)ᵀ (L⁻¹ m)        variance = k(x, x) − ‖L⁻¹ k‖²
+//! ```
 
 use super::covariance::Covariance;
-use super::{Component, Draw, JITTER, Runs, Warp};
+use super::points::{BLOCK, Block, Gram};
+use super::{Component, Draw, Runs, Warp, replicates};
 use crate::vector::{LEVEL, V, kernel, splat};
 use fearless_simd::{dispatch, prelude::*};
 use filmfit_dense::{Cholesky, dot};
 
-/// Vectors of points that meet each run together.
-const BLOCK: usize = 4;
+/// Leave-one-out tries at most this many recipes.
+const MOST_LEFT_OUT: usize = 100;
 
 /// A Gaussian process that has seen its runs.
 #[derive(Clone, Debug)]
@@ -17,268 +23,171 @@ pub struct Posterior {
     warp: Warp,
     /// The features of each recipe.
     features: Vec<f64>,
-    /// L, where L Lᵀ is the recipes' covariance with their noise.
-    factor: Cholesky,
-    /// L⁻¹ times the transformed responses.
+    /// L.
+    cholesky: Cholesky,
+    /// L⁻¹ m.
     whitened: Vec<f64>,
 }
 
+/// How well recipes are predicted from the others, in warped units.
+#[derive(Clone, Copy, Debug)]
+pub struct LeaveOneOut {
+    /// The squared error of the process, over that of the other recipes' mean.
+    pub error_ratio: f64,
+    /// The number of recipes tried.
+    pub recipes: usize,
+}
+
 /// What the runs say of some points.
+#[derive(Default)]
 struct Projection {
     mean: Vec<f64>,
     variance: Vec<f64>,
-    /// For each point, L⁻¹ times its covariance with the recipes; kept only on request.
-    whitened: Option<Vec<f64>>,
+    /// L⁻¹ k for each point, if it was asked for.
+    whitened: Vec<f64>,
 }
 
 impl Posterior {
     /// `planned` recipes are taken as run once and found as predicted: they narrow the process and
     /// do not move it. `None` if the covariance is not positive definite.
     pub fn new(draw: &Draw, runs: &Runs, planned: &[f64]) -> Option<Self> {
+        let warp = Warp::new(draw.transform, &runs.y);
+        let mut whitened = replicates::means(&runs.counts, &warp.forward(&runs.y));
+
         let x = [&runs.x, planned].concat();
-        let order = x.len() / runs.categorical.len();
-        let (features, mut matrix) =
-            dispatch!(*LEVEL, simd => prior(simd, draw, &runs.categorical, &x));
+        let order = x.len() / runs.factors();
+        let mut gram = gram(draw, &runs.categorical, &x);
         for recipe in 0..order {
-            let count = runs.counts.get(recipe).map_or(1.0, |&count| count as f64);
-            matrix[recipe * order + recipe] +=
-                draw.noise * draw.shared + (draw.noise * (1.0 - draw.shared) + JITTER) / count;
+            let count = runs.counts.get(recipe).copied().unwrap_or(1);
+            gram.matrix[recipe * order + recipe] += draw.noise.parts().of_mean(count);
         }
-        let (factor, warp) = (
-            Cholesky::new(&mut matrix, order)?,
-            Warp::new(draw.transform, &runs.y).0,
-        );
-        let mut whitened = warp.recipe_means(runs);
-        factor.whiten(&mut whitened);
+
+        let cholesky = Cholesky::new(&mut gram.matrix, order)?;
+        cholesky.whiten(&mut whitened);
         whitened.resize(order, 0.0);
         let is_finite = whitened.iter().all(|value| value.is_finite());
         is_finite.then(|| Self {
             draw: draw.clone(),
             categorical: runs.categorical.clone(),
             warp,
-            features,
-            factor,
+            features: gram.features,
+            cholesky,
             whitened,
         })
     }
 
     /// The distribution at each point of `x`, which is laid out as in [`Runs`].
     pub fn predict(&self, x: &[f64]) -> Component {
-        let Projection { mean, variance, .. } =
-            dispatch!(*LEVEL, simd => self.project(simd, x, false));
+        let projection = self.project(x, false);
         Component {
             warp: self.warp,
             noise: self.noise(),
-            mean,
-            variance,
+            mean: projection.mean,
+            variance: projection.variance,
         }
     }
 
-    /// The noise-free covariance between all points of `x`, in transformed units.
+    /// The noise-free covariance between all points of `x`, in warped units.
     pub fn covariance(&self, x: &[f64]) -> Vec<f64> {
         let count = x.len() / self.categorical.len();
-        let whitened = dispatch!(*LEVEL, simd => self.project(simd, x, true))
-            .whitened
-            .expect("it was asked for");
-        let prior = dispatch!(*LEVEL, simd => prior(simd, &self.draw, &self.categorical, x)).1;
-        let mut matrix = filmfit_dense::gram(&whitened, self.whitened.len(), false);
+        let prior = gram(&self.draw, &self.categorical, x).matrix;
+        let whitened = self.project(x, true).whitened;
+        let mut matrix = filmfit_dense::row_products(&whitened, self.whitened.len());
         for (at, explained) in matrix.iter_mut().enumerate() {
-            let (i, j) = (at / count, at % count);
-            *explained = prior[i.min(j) * count + i.max(j)] - *explained;
+            let row = at / count;
+            let column = at % count;
+            *explained = prior[row.min(column) * count + row.max(column)] - *explained;
         }
         matrix
     }
 
-    /// The squared error of predicting recipes from the others, over that of their mean, in
-    /// transformed units; and the number of recipes tried, which is at most 100.
-    pub fn leave_one_out(&self) -> (f64, usize) {
-        let (order, packed) = (self.whitened.len(), self.factor.packed());
-        let y: Vec<f64> = (0..order)
-            .map(|i| dot(&packed[i * (i + 1) / 2..][..=i], &self.whitened[..=i]))
-            .collect();
-        let (mean, tried) = (
-            y.iter().sum::<f64>() / order as f64,
-            (0..order).step_by(order.div_ceil(100)),
-        );
-        // The error at recipe i is (K⁻¹ y)ᵢ / (K⁻¹)ᵢᵢ.
-        let error = |recipe: usize| {
-            let mut column = vec![0.0; order];
-            column[recipe] = 1.0;
-            self.factor.whiten(&mut column);
-            dot(&column, &self.whitened) / dot(&column, &column)
-        };
-        let of_mean = tried
-            .clone()
-            .map(|recipe| ((y[recipe] - mean) * order as f64 / (order - 1) as f64).powi(2));
-        (
-            tried
-                .clone()
-                .map(|recipe| error(recipe).powi(2))
-                .sum::<f64>()
-                / of_mean.sum::<f64>(),
-            tried.len(),
-        )
+    /// Leaves out each recipe in turn, or in a large table some of them, with the hyperparameters fixed.
+    pub fn leave_one_out(&self) -> LeaveOneOut {
+        let order = self.whitened.len();
+        let means = self.cholesky.colour(&self.whitened);
+        let centre = means.iter().sum::<f64>() / order as f64;
+        let tried = (0..order).step_by(order.div_ceil(MOST_LEFT_OUT));
+        let mut squares = 0.0;
+        let mut squares_of_mean = 0.0;
+        for recipe in tried.clone() {
+            let error_of_mean = (means[recipe] - centre) * order as f64 / (order - 1) as f64;
+            squares += self.left_out_error(recipe).powi(2);
+            squares_of_mean += error_of_mean.powi(2);
+        }
+        LeaveOneOut {
+            error_ratio: squares / squares_of_mean,
+            recipes: tried.len(),
+        }
     }
 
-    /// The variance of a new run's noise, in transformed units.
+    /// (K⁻¹ m)ᵢ / (K⁻¹)ᵢᵢ, for K = L Lᵀ.
+    fn left_out_error(&self, recipe: usize) -> f64 {
+        let mut column = vec![0.0; self.whitened.len()];
+        column[recipe] = 1.0;
+        self.cholesky.whiten(&mut column);
+        dot(&column, &self.whitened) / dot(&column, &column)
+    }
+
+    /// The variance of a new run's noise, in warped units.
     pub fn noise(&self) -> f64 {
-        self.draw.noise + JITTER
+        self.draw.noise.of_new_run()
+    }
+
+    fn project(&self, x: &[f64], keep_whitened: bool) -> Projection {
+        dispatch!(*LEVEL, simd => self.project_in_lanes(simd, x, keep_whitened))
     }
 
     #[inline(always)]
-    fn project<S: Simd>(&self, simd: S, x: &[f64], keep: bool) -> Projection {
-        let (zero, lanes, order) = (splat(simd, 0.0), V::<S>::LEN, self.whitened.len());
+    fn project_in_lanes<S: Simd>(&self, simd: S, x: &[f64], keep_whitened: bool) -> Projection {
+        let zero = splat(simd, 0.0);
+        let factors = self.categorical.len();
         let covariance = Covariance::new(simd, &[&self.draw], &self.categorical);
-        let mut result = Projection {
-            mean: Vec::new(),
-            variance: Vec::new(),
-            whitened: keep.then(Vec::new),
-        };
-        let (mut block, mut solved) = (Block::new(simd, &covariance), vec![[zero; BLOCK]; order]);
-        for points in x.chunks(BLOCK * lanes * self.categorical.len()) {
-            let count = block.load(points, self.categorical.len());
+        let mut block = Block::new(simd, &covariance);
+        let mut solved = vec![[zero; BLOCK]; self.whitened.len()];
+        let mut result = Projection::default();
+        for points in x.chunks(Block::<S>::POINTS * factors) {
+            let count = block.load(points, factors);
             block.covariances(&self.features, &mut solved);
-            kernel!(
-                simd,
-                substitute::<S>(simd, self.factor.packed(), &mut solved)
-            );
-            let (mut mean, mut variance) = ([zero; BLOCK], [zero; BLOCK]);
-            for (r, row) in block.rows().into_iter().enumerate() {
-                variance[r] = covariance.between([row], [row])[0][0];
-            }
+            kernel!(simd, substitute::<S>(simd, &self.cholesky, &mut solved));
+            let mut mean = [zero; BLOCK];
+            let mut variance = block.variances();
             for (solved, &target) in solved.iter().zip(&self.whitened) {
                 for r in 0..BLOCK {
                     mean[r] = solved[r].mul_add(target, mean[r]);
                     variance[r] = solved[r].mul_add(-solved[r], variance[r]);
                 }
             }
-            for (r, lane) in (0..count).map(|point| (point / lanes, point % lanes)) {
+            for point in 0..count {
+                let r = point / V::<S>::LEN;
+                let lane = point % V::<S>::LEN;
                 result.mean.push(mean[r][lane]);
                 result.variance.push(variance[r][lane].max(0.0));
-                result
-                    .whitened
-                    .iter_mut()
-                    .for_each(|kept| kept.extend(solved.iter().map(|solved| solved[r][lane])));
+                if keep_whitened {
+                    let whitened = solved.iter().map(|solved| solved[r][lane]);
+                    result.whitened.extend(whitened);
+                }
             }
         }
         result
     }
 }
 
-/// The features of up to BLOCK vectors of points.
-struct Block<'a, S: Simd> {
-    simd: S,
-    covariance: &'a Covariance<S>,
-    features: Vec<V<S>>,
-    /// Those of four recipes, the same in every lane.
-    others: Vec<V<S>>,
+fn gram(draw: &Draw, categorical: &[bool], x: &[f64]) -> Gram {
+    dispatch!(*LEVEL, simd => Gram::new(simd, draw, categorical, x))
 }
 
-impl<'a, S: Simd> Block<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, covariance: &'a Covariance<S>) -> Self {
-        Self {
-            simd,
-            covariance,
-            features: Vec::new(),
-            others: vec![splat(simd, 0.0); 4 * covariance.width()],
-        }
-    }
-
-    /// Returns the number of points. Lanes past the last repeat it.
-    fn load(&mut self, x: &[f64], factors: usize) -> usize {
-        let (simd, count) = (self.simd, x.len() / factors);
-        self.features.clear();
-        kernel!(simd, {
-            for first in (0..BLOCK).map(|r| r * V::<S>::LEN) {
-                let factor = |f: usize| {
-                    V::<S>::from_fn(simd, |lane| x[(first + lane).min(count - 1) * factors + f])
-                };
-                self.covariance.features(factor, &mut self.features);
-            }
-        });
-        count
-    }
-
-    #[inline(always)]
-    fn rows(&self) -> [&[V<S>]; BLOCK] {
-        quarters::<S>(&self.features)
-    }
-
-    /// Fills `results` with the points' covariance with each recipe whose features are given.
-    fn covariances(&mut self, recipes: &[f64], results: &mut [[V<S>; BLOCK]]) {
-        kernel!(self.simd, {
-            let width = self.covariance.width();
-            for (recipes, results) in recipes.chunks(4 * width).zip(results.chunks_mut(4)) {
-                for (lanes, &feature) in self.others.iter_mut().zip(recipes) {
-                    *lanes = splat(self.simd, feature);
-                }
-                let tile = self
-                    .covariance
-                    .between(self.rows(), quarters::<S>(&self.others));
-                for (result, column) in results.iter_mut().zip(tile) {
-                    *result = column;
-                }
-            }
-        })
-    }
-}
-
+/// b ← L⁻¹ b for every point, two rows of L at a time so that each entry of b is loaded once for both.
 #[inline(always)]
-fn quarters<S: Simd>(all: &[V<S>]) -> [&[V<S>]; 4] {
-    let width = all.len() / 4;
-    [
-        &all[..width],
-        &all[width..][..width],
-        &all[2 * width..][..width],
-        &all[3 * width..],
-    ]
-}
-
-/// The recipes' features, and the upper triangle of their covariance.
-#[inline(always)]
-fn prior<S: Simd>(simd: S, draw: &Draw, categorical: &[bool], x: &[f64]) -> (Vec<f64>, Vec<f64>) {
-    let (lanes, order) = (V::<S>::LEN, x.len() / categorical.len());
-    let covariance = Covariance::new(simd, &[draw], categorical);
-    let (mut block, mut features, mut matrix) = (
-        Block::new(simd, &covariance),
-        Vec::new(),
-        vec![0.0; order * order],
-    );
-    let (mut results, mut first) = (vec![[splat(simd, 0.0); BLOCK]; order], 0);
-    for points in x.chunks(BLOCK * lanes * categorical.len()) {
-        let count = block.load(points, categorical.len());
-        for point in 0..count {
-            features.extend(
-                block.rows()[point / lanes]
-                    .iter()
-                    .map(|feature| feature[point % lanes]),
-            );
-        }
-        block.covariances(&features, &mut results);
-        for (row, result) in matrix
-            .chunks_exact_mut(order)
-            .zip(&results)
-            .take(first + count)
-        {
-            for (entries, result) in row[first..first + count].chunks_mut(lanes).zip(result) {
-                entries.copy_from_slice(&result.as_slice()[..entries.len()]);
-            }
-        }
-        first += count;
-    }
-    (features, matrix)
-}
-
-/// b ← L⁻¹ b for every point, two rows of L at a time so that each b[k] is loaded once for both.
-#[inline(always)]
-fn substitute<S: Simd>(simd: S, packed: &[f64], b: &mut [[V<S>; BLOCK]]) {
-    let row = |i: usize| &packed[i * (i + 1) / 2..][..=i];
+fn substitute<S: Simd>(simd: S, cholesky: &Cholesky, b: &mut [[V<S>; BLOCK]]) {
     for i in (0..b.len()).step_by(2) {
         let next = (i + 1).min(b.len() - 1);
-        let (upper, lower, mut first, mut second) = (row(i), row(next), b[i], b[next]);
+        let upper = cholesky.row(i);
+        let lower = cholesky.row(next);
+        let mut first = b[i];
+        let mut second = b[next];
         for ((solved, &upper), &lower) in b[..i].iter().zip(upper).zip(lower) {
-            let (upper, lower) = (splat(simd, -upper), splat(simd, -lower));
+            let upper = splat(simd, -upper);
+            let lower = splat(simd, -lower);
             for r in 0..BLOCK {
                 first[r] = solved[r].mul_add(upper, first[r]);
                 second[r] = solved[r].mul_add(lower, second[r]);

@@ -1,18 +1,26 @@
-//! The transform of the response, in which it is Gaussian.
+//! The warp: the transform of the response, after which it is Gaussian.
+//!
+//! ```text
+//! warp(y) = (sign(v) |v|^λ / λ − centre) / spread        v = y + shift
+//! ```
+//!
+//! This is Box and Cox's transform, standardised on the measured values. Their constant −1 / λ is
+//! lost in the centring, and leaving it out keeps λ = 1 exact. Beyond the largest measured |v| the
+//! warp goes on as a straight line.
 
-use super::Runs;
 use crate::math::{exp, ln};
 use crate::vector::{LEVEL, V, gather, load, splat};
 use fearless_simd::{dispatch, prelude::*};
-use serde::{Deserialize, Serialize};
 
 /// A power of 0 is taken as this, which is the logarithm for any practical purpose.
 const LEAST_POWER: f64 = 1e-3;
+/// The logarithm's argument is held above this.
+const LEAST_SIZE: f64 = 1e-200;
 
-/// (sign(v) |v|^power − 1) / power, for v = y + shift. Beyond the largest measured |v| it goes on as a straight line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The hyperparameters of the warp.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BoxCox {
-    /// 1 leaves the response as it is; 0 takes its logarithm.
+    /// λ. 1 leaves the response as it is; 0 takes its logarithm.
     pub power: f64,
     /// Added first.
     pub shift: f64,
@@ -31,8 +39,9 @@ impl BoxCox {
 pub struct Warp<T = f64> {
     power: T,
     shift: T,
+    /// The largest measured |v|.
     top: T,
-    /// top^power.
+    /// top^λ.
     top_powered: T,
     centre: T,
     spread: T,
@@ -49,30 +58,32 @@ impl Warp {
         spread: 1.0,
     };
 
-    /// The transform standardised on `y`, and the logarithm of its Jacobian there.
-    pub fn new(transform: BoxCox, y: &[f64]) -> (Self, f64) {
+    /// The transform, standardised on `y`.
+    pub fn new(transform: BoxCox, y: &[f64]) -> Self {
         dispatch!(*LEVEL, simd => {
-            let (warp, jacobian) = Lanes::standardised(simd, &[transform], y, &mut Vec::new());
-            (warp.0.map(|lanes| lanes[0]), jacobian[0])
+            let mut lanes = LaneWarp::new(simd, &[transform], y);
+            lanes.standardise(y, &mut Vec::new());
+            lanes.warp.map(|lanes| lanes[0])
         })
     }
 
-    /// Responses as standardised, transformed values.
+    /// Responses as warped values.
     pub fn forward(&self, y: &[f64]) -> Vec<f64> {
         dispatch!(*LEVEL, simd => self.each::<_, true>(simd, y))
     }
 
-    /// The way back.
-    pub fn inverse(&self, t: &[f64]) -> Vec<f64> {
-        dispatch!(*LEVEL, simd => self.each::<_, false>(simd, t))
+    /// Warped values as responses.
+    pub fn inverse(&self, warped: &[f64]) -> Vec<f64> {
+        dispatch!(*LEVEL, simd => self.each::<_, false>(simd, warped))
     }
 
     #[inline(always)]
     fn each<S: Simd, const FORWARD: bool>(&self, simd: S, values: &[f64]) -> Vec<f64> {
-        let (lanes, mut results) = (self.splat(simd), Vec::with_capacity(values.len()));
+        let lanes = self.splat(simd);
+        let mut results = Vec::with_capacity(values.len());
         for chunk in values.chunks(V::<S>::LEN) {
             let result = if FORWARD {
-                lanes.forward(load(simd, chunk)).0
+                lanes.forward(load(simd, chunk)).value
             } else {
                 lanes.inverse(load(simd, chunk))
             };
@@ -81,85 +92,86 @@ impl Warp {
         results
     }
 
+    /// The same warp in every lane.
     #[inline(always)]
-    pub(super) fn splat<S: Simd>(&self, simd: S) -> Lanes<S> {
-        Lanes(
-            self.map(|number| splat(simd, number)),
+    pub(super) fn splat<S: Simd>(&self, simd: S) -> LaneWarp<S> {
+        LaneWarp {
             simd,
-            self.power == 1.0,
-        )
-    }
-
-    /// The mean of each recipe's transformed responses.
-    pub(super) fn recipe_means(&self, runs: &Runs) -> Vec<f64> {
-        let mut values = self.forward(&runs.y).into_iter();
-        runs.counts
-            .iter()
-            .map(|&count| values.by_ref().take(count).sum::<f64>() / count as f64)
-            .collect()
+            warp: self.map(|number| splat(simd, number)),
+            is_linear: self.power == 1.0,
+        }
     }
 }
 
 impl<T: Copy> Warp<T> {
     #[inline(always)]
-    fn map<U>(&self, f: impl Fn(T) -> U) -> Warp<U> {
-        let Self {
-            power,
-            shift,
-            top,
-            top_powered,
-            centre,
-            spread,
-        } = *self;
+    fn map<U>(&self, convert: impl Fn(T) -> U) -> Warp<U> {
         Warp {
-            power: f(power),
-            shift: f(shift),
-            top: f(top),
-            top_powered: f(top_powered),
-            centre: f(centre),
-            spread: f(spread),
+            power: convert(self.power),
+            shift: convert(self.shift),
+            top: convert(self.top),
+            top_powered: convert(self.top_powered),
+            centre: convert(self.centre),
+            spread: convert(self.spread),
         }
     }
 }
 
-/// A warp in every lane, and whether it is known to be linear in all.
-pub(super) struct Lanes<S: Simd>(Warp<V<S>>, S, bool);
+/// A warp in every lane.
+pub(super) struct LaneWarp<S: Simd> {
+    simd: S,
+    warp: Warp<V<S>>,
+    /// Whether λ is known to be 1 in all lanes.
+    is_linear: bool,
+}
 
-impl<S: Simd> Lanes<S> {
-    /// Also fills `values` with the transformed `y`, and returns the logarithm of the Jacobian.
+/// A warped response.
+pub(super) struct Warped<S: Simd> {
+    pub value: V<S>,
+    /// Its derivative by the response.
+    pub slope: V<S>,
+}
+
+impl<S: Simd> LaneWarp<S> {
+    /// One transform in each lane, not yet standardised.
     #[inline(always)]
-    pub fn standardised(
-        simd: S,
-        transforms: &[BoxCox],
-        y: &[f64],
-        values: &mut Vec<V<S>>,
-    ) -> (Self, V<S>) {
-        let (zero, one, count) = (splat(simd, 0.0), splat(simd, 1.0), y.len() as f64);
-        let (power, shift) = (
-            gather(simd, transforms, |t| t.power.max(LEAST_POWER)),
-            gather(simd, transforms, |t| t.shift),
-        );
-        let mut top = zero;
+    pub fn new(simd: S, transforms: &[BoxCox], y: &[f64]) -> Self {
+        let power = gather(simd, transforms, |given| given.power.max(LEAST_POWER));
+        let shift = gather(simd, transforms, |given| given.shift);
+        let mut top = splat(simd, 0.0);
         for &y in y {
             top = top.max((shift + y).abs());
         }
-        let warp = Warp {
-            power,
-            shift,
-            top,
-            top_powered: exp(simd, power * ln(simd, top)),
-            centre: zero,
-            spread: one,
-        };
-        let (mut lanes, mut jacobian, mut centre, mut squares) =
-            (Self(warp, simd, false), zero, zero, zero);
+        Self {
+            simd,
+            warp: Warp {
+                power,
+                shift,
+                top,
+                top_powered: exp(simd, power * ln(simd, top)),
+                centre: splat(simd, 0.0),
+                spread: splat(simd, 1.0),
+            },
+            is_linear: false,
+        }
+    }
+
+    /// Sets the centre and spread from `y`, fills `values` with the warped `y`, and returns the
+    /// logarithm of the Jacobian.
+    #[inline(always)]
+    pub fn standardise(&mut self, y: &[f64], values: &mut Vec<V<S>>) -> V<S> {
+        let simd = self.simd;
+        let count = y.len() as f64;
+        let mut centre = splat(simd, 0.0);
+        let mut log_slopes = splat(simd, 0.0);
         values.clear();
         for &y in y {
-            let (value, slope) = lanes.forward(splat(simd, y));
-            values.push(value);
-            centre += value / count;
-            jacobian += ln(simd, slope);
+            let warped = self.forward(splat(simd, y));
+            values.push(warped.value);
+            centre += warped.value / count;
+            log_slopes += ln(simd, warped.slope);
         }
+        let mut squares = splat(simd, 0.0);
         for value in values.iter_mut() {
             *value -= centre;
             squares = value.mul_add(*value, squares);
@@ -168,60 +180,47 @@ impl<S: Simd> Lanes<S> {
         for value in values.iter_mut() {
             *value /= spread;
         }
-        (lanes.0.centre, lanes.0.spread) = (centre, spread);
-        (lanes, jacobian - ln(simd, spread) * count)
-    }
-
-    /// The transformed value and its derivative.
-    #[inline(always)]
-    pub fn forward(&self, y: V<S>) -> (V<S>, V<S>) {
-        let Self(
-            Warp {
-                power,
-                shift,
-                top,
-                centre,
-                spread,
-                ..
-            },
-            simd,
-            is_linear,
-        ) = *self;
-        let v = y + shift;
-        if is_linear {
-            return ((v - centre) / spread, spread.recip());
-        }
-        let held = v.abs().min(top).max(splat(simd, 1e-200));
-        let powered = exp(simd, power * ln(simd, held));
-        let slope = powered / held;
-        // The constant −1 / power is lost in the centring, and leaving it out keeps a power of 1 exact.
-        let size = (v.abs() - held).mul_add(slope, powered / power);
-        ((size.copysign(v) - centre) / spread, slope / spread)
+        self.warp.centre = centre;
+        self.warp.spread = spread;
+        log_slopes - ln(simd, spread) * count
     }
 
     #[inline(always)]
-    pub fn inverse(&self, t: V<S>) -> V<S> {
-        let Self(
-            Warp {
-                power,
-                shift,
-                top,
-                top_powered,
-                centre,
-                spread,
-            },
-            simd,
-            is_linear,
-        ) = *self;
-        let signed = t.mul_add(spread, centre) * power;
-        if is_linear {
-            return signed - shift;
+    pub fn forward(&self, y: V<S>) -> Warped<S> {
+        let simd = self.simd;
+        let warp = &self.warp;
+        let v = y + warp.shift;
+        if self.is_linear {
+            return Warped {
+                value: (v - warp.centre) / warp.spread,
+                slope: warp.spread.recip(),
+            };
         }
-        let held = signed.abs().min(top_powered).max(splat(simd, 1e-200));
-        let size = (signed.abs() - held).mul_add(
-            top / (top_powered * power),
-            exp(simd, ln(simd, held) / power),
-        );
-        size.copysign(signed) - shift
+        let inside = v.abs().min(warp.top).max(splat(simd, LEAST_SIZE));
+        let powered = exp(simd, warp.power * ln(simd, inside));
+        let slope = powered / inside;
+        let size = (v.abs() - inside).mul_add(slope, powered / warp.power);
+        Warped {
+            value: (size.copysign(v) - warp.centre) / warp.spread,
+            slope: slope / warp.spread,
+        }
+    }
+
+    #[inline(always)]
+    pub fn inverse(&self, warped: V<S>) -> V<S> {
+        let simd = self.simd;
+        let warp = &self.warp;
+        let powered = warped.mul_add(warp.spread, warp.centre) * warp.power;
+        if self.is_linear {
+            return powered - warp.shift;
+        }
+        let inside = powered
+            .abs()
+            .min(warp.top_powered)
+            .max(splat(simd, LEAST_SIZE));
+        let root = exp(simd, ln(simd, inside) / warp.power);
+        let slope_outside = warp.top / (warp.top_powered * warp.power);
+        let size = (powered.abs() - inside).mul_add(slope_outside, root);
+        size.copysign(powered) - warp.shift
     }
 }

@@ -7,6 +7,7 @@ mod scaled;
 pub(crate) mod search;
 mod svr;
 
+pub(crate) use ensemble::{Ensemble, Member};
 pub(crate) use forecast::{Forecast, HeldOutError, student};
 pub(crate) use scaled::{ScaledNetwork, Scaling};
 pub use search::{SearchSettings, WidthRule};
@@ -17,7 +18,7 @@ use crate::error::input;
 use crate::numbers::{deviation, listing, mean, range, varies};
 use crate::progress::Meter;
 use crate::{Progress, Result};
-use ensemble::{Ensemble, LinearisedEnsemble};
+use ensemble::LinearisedEnsemble;
 use gp::{Conditioned, Process};
 use serde::{Deserialize, Serialize};
 
@@ -77,9 +78,8 @@ impl std::str::FromStr for Kind {
     }
 }
 
-/// What a model learned, as its file holds it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+/// What a model learned.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Learned {
     Process(Process),
     Ensemble(Ensemble),
@@ -145,13 +145,13 @@ impl Learned {
     }
 
     /// Whether a model from a file has the parts that its shape and its sample call for.
-    pub fn fits(&self, sample: &Sample) -> bool {
+    pub fn is_valid(&self, sample: &Sample) -> bool {
         let factors = sample.categorical.len();
         match self {
-            Self::Process(process) => process.fits(sample),
-            Self::Ensemble(ensemble) => ensemble.fits(factors),
-            Self::Network(network) => network.fits(factors),
-            Self::Svr(svr) => svr.fits(factors),
+            Self::Process(process) => process.is_valid(sample),
+            Self::Ensemble(ensemble) => ensemble.is_valid(factors),
+            Self::Network(network) => network.is_valid(factors),
+            Self::Svr(svr) => svr.is_valid(factors),
             Self::Constant { error, .. } => error.rmse >= 0.0,
         }
     }

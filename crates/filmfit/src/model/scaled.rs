@@ -5,10 +5,10 @@ use crate::numbers::mean;
 use crate::{Error, Result};
 use filmfit_lanes::network::{Network, Problem, Shape};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
 /// The scaling of factors and response, learned from training runs alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Scaling {
     pub inputs: Encoding,
     pub output: Scale,
@@ -17,23 +17,25 @@ pub(crate) struct Scaling {
 impl Scaling {
     /// The scaling of a sample, and the sample scaled.
     pub fn learn(sample: &Sample, categories: Categories) -> (Self, Problem) {
-        let (inputs, output) = (
-            Encoding::learn(sample, categories),
-            Scale::of(sample.y.iter().copied()),
-        );
+        let inputs = Encoding::learn(sample, categories);
+        let output = Scale::of(sample.y.iter().copied());
         let problem = Problem {
             x: inputs.encode(&sample.recipes),
             y: sample.y.iter().map(|&y| output.apply(y)).collect(),
         };
         (Self { inputs, output }, problem)
     }
+
+    /// Whether a scaling from a file reads only factors that the model has.
+    pub fn is_valid(&self, factors: usize) -> bool {
+        self.inputs.is_valid(factors)
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ScaledNetwork {
-    #[serde(flatten)]
     pub scaling: Scaling,
-    #[serde(flatten)]
+
     pub network: Network,
 }
 
@@ -59,12 +61,7 @@ impl ScaledNetwork {
     pub fn line(sample: &Sample, categories: Categories) -> Result<Self> {
         let (scaling, Problem { mut x, y }) = Scaling::learn(sample, categories);
         let width = scaling.inputs.len();
-        let centres = (0..width)
-            .map(|k| mean(&x.iter().skip(k).step_by(width).copied().collect_vec()))
-            .collect_vec();
-        x.iter_mut()
-            .zip(centres.iter().cycle())
-            .for_each(|(x, centre)| *x -= centre);
+        let centres = centre_columns(&mut x, width);
         let slopes = if width == 0 {
             Some(Vec::new())
         } else {
@@ -92,12 +89,47 @@ impl ScaledNetwork {
             .collect()
     }
 
-    pub fn fits(&self, factors: usize) -> bool {
-        self.scaling.inputs.is_valid(factors) && is_whole(&self.network, self.scaling.inputs.len())
+    /// Whether a network from a file has the parts that its shape and its factors call for.
+    pub fn is_valid(&self, factors: usize) -> bool {
+        self.scaling.is_valid(factors) && is_valid_network(&self.network, self.scaling.inputs.len())
     }
 }
 
+/// An export's JSON shows its networks in this form.
+impl Serialize for ScaledNetwork {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Shown<'a> {
+            inputs: &'a Encoding,
+            output: Scale,
+            /// The number of inputs, then the width of each hidden layer.
+            shape: Vec<usize>,
+            weights: &'a [f64],
+        }
+        let shape = self.network.shape;
+        let shown = Shown {
+            inputs: &self.scaling.inputs,
+            output: self.scaling.output,
+            shape: std::iter::once(shape.inputs())
+                .chain(shape.hidden())
+                .collect(),
+            weights: &self.network.weights,
+        };
+        shown.serialize(to)
+    }
+}
+
+/// Subtracts its mean from each column of a matrix, and returns the means.
+fn centre_columns(matrix: &mut [f64], width: usize) -> Vec<f64> {
+    let column = |at: usize| matrix.iter().skip(at).step_by(width).copied().collect_vec();
+    let centres = (0..width).map(|at| mean(&column(at))).collect_vec();
+    for (entry, centre) in matrix.iter_mut().zip(centres.iter().cycle()) {
+        *entry -= centre;
+    }
+    centres
+}
+
 /// Whether a network from a file has the weights that its shape calls for.
-pub(super) fn is_whole(network: &Network, inputs: usize) -> bool {
+pub(super) fn is_valid_network(network: &Network, inputs: usize) -> bool {
     network.shape.inputs() == inputs && network.weights.len() == network.shape.weights()
 }

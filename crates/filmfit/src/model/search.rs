@@ -4,16 +4,18 @@ use crate::Result;
 use crate::error::require;
 use crate::numbers::derive_seed;
 use crate::progress::Meter;
-use filmfit_lanes::network::{self, Job, MAX_DEPTH, Network, Problem, Shape, Start, Stop};
+use filmfit_lanes::network::{self, Job, MAX_DEPTH, Network, Problem, Shape, Start, Stop, Trained};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 /// The widest layer of a grid.
 const MOST_UNITS: usize = 30;
 /// The most networks of one search.
 const MOST_FITS: usize = 1_000_000;
+/// The paper caps each layer by the best single width up to this one, and totals the layers above it.
+const WIDEST_CAP: usize = 5;
 /// A search's parts on the progress meter; the one-layer networks take a tenth.
 pub(crate) const SEARCH_PARTS: usize = 100 * MOST_FITS;
 
@@ -98,13 +100,13 @@ impl SearchSettings {
         Ok(())
     }
 
-    /// An upper limit on the networks of one search.
+    /// The most networks that one search can train.
     pub(crate) fn most_fits(&self) -> usize {
-        let widest = width_formula(crate::limits::FACTORS).end().to_owned();
+        let widest = *width_formula(crate::limits::FACTORS).end();
         let count = |depth: usize| {
             self.shapes(depth, widest)
                 .count()
-                .max(self.shapes(depth, 5).count())
+                .max(self.shapes(depth, WIDEST_CAP).count())
         };
         self.depths
             .clone()
@@ -113,12 +115,24 @@ impl SearchSettings {
             .saturating_mul(self.restarts)
     }
 
+    fn training(&self) -> network::Settings {
+        network::Settings {
+            epochs: self.epochs,
+            loss_goal: self.loss_goal,
+            patience: self.patience,
+            form: None,
+        }
+    }
+
     /// The hidden widths to try at a depth, given the best single width.
-    fn shapes(&self, depth: usize, single: usize) -> impl Iterator<Item = Vec<usize>> {
-        let by_total = self.widths.is_none()
-            && self
-                .width_rule
-                .map_or(single > 5, |rule| rule == WidthRule::Total);
+    fn shapes(&self, depth: usize, single: usize) -> impl Iterator<Item = Widths> {
+        let papers_rule = if single > WIDEST_CAP {
+            WidthRule::Total
+        } else {
+            WidthRule::Cap
+        };
+        let rule = self.width_rule.unwrap_or(papers_rule);
+        let by_total = self.widths.is_none() && rule == WidthRule::Total;
         let widths = self.widths.clone().unwrap_or(1..=single);
         let all = std::iter::repeat_n(widths, depth).multi_cartesian_product();
         all.filter(move |widths| !by_total || widths.iter().sum::<usize>() == single.max(depth))
@@ -140,22 +154,67 @@ pub struct SearchCounts {
     pub reached_goal: usize,
 }
 
-/// The training error, or 0 and the number of weights once the goal is reached; then the place in the search.
-type Rank = (f64, usize, usize);
+/// The width of each hidden layer.
+type Widths = Vec<usize>;
+
+/// How good a network is. The least is the best, and earlier fields decide first.
+#[derive(PartialEq, PartialOrd)]
+struct Rank {
+    /// The mean absolute error in training, or 0 once the loss goal is reached.
+    error: f64,
+    /// Among networks that reached the goal, the smallest wins.
+    weights: usize,
+    /// Its place in the search breaks a tie.
+    job: usize,
+}
+
+impl Rank {
+    fn of(trained: &Trained, job: usize) -> Self {
+        if trained.stop == Stop::Goal {
+            Self {
+                error: 0.0,
+                weights: trained.network.shape.weights(),
+                job,
+            }
+        } else {
+            // `min` puts a NaN last.
+            Self {
+                error: trained.mae.min(f64::MAX),
+                weights: usize::MAX,
+                job,
+            }
+        }
+    }
+}
+
+struct Ranked {
+    rank: Rank,
+    network: Network,
+}
 
 /// The best network of each depth for one problem.
 #[derive(Default)]
 pub(crate) struct Found {
     pub counts: SearchCounts,
-    best: [Option<(Rank, Network)>; MAX_DEPTH],
+    best: [Option<Ranked>; MAX_DEPTH],
 }
 
 impl Found {
     pub fn network(&self, depth: usize) -> &Network {
-        &self.best[depth - 1]
-            .as_ref()
-            .expect("every searched depth has a shape")
-            .1
+        let best = self.best[depth - 1].as_ref();
+        &best.expect("every searched depth has a shape").network
+    }
+
+    /// Counts a network, and keeps it if it is the best of its depth.
+    fn add(&mut self, trained: Trained, job: usize) {
+        self.counts.fits += 1;
+        self.counts.reached_goal += usize::from(trained.stop == Stop::Goal);
+        let rank = Rank::of(&trained, job);
+        let network = trained.network;
+        let best = &mut self.best[network.shape.depth() - 1];
+        if best.as_ref().is_none_or(|best| rank < best.rank) {
+            *best = Some(Ranked { rank, network });
+        }
     }
 }
 
@@ -166,100 +225,102 @@ pub(crate) fn search(
     seed: u64,
     meter: &Meter,
 ) -> Result<Vec<Found>> {
-    let found = problems
-        .iter()
-        .map(|_| Mutex::new(Found::default()))
-        .collect_vec();
-    let inputs = |problem: &Problem| problem.x.len() / problem.y.len();
-    let round = |parts: usize, shapes: Vec<Vec<Vec<usize>>>| {
-        let (mut jobs, mut owners) = (Vec::new(), Vec::new());
-        for (at, (problem, shapes)) in problems.iter().zip(&shapes).enumerate() {
-            for (widths, restart) in shapes.iter().cartesian_product(0..settings.restarts) {
-                let start = Start::Seed(derive_seed(seed, widths.iter().copied().chain([restart])));
-                jobs.push(Job {
-                    problem,
-                    shape: Shape::new(inputs(problem), widths),
-                    start,
-                    penalty: 0.0,
-                });
-                owners.push(at);
+    let search = Search {
+        problems,
+        settings,
+        seed,
+        meter,
+        found: problems.iter().map(|_| Mutex::default()).collect(),
+    };
+    if settings.widths.is_some() {
+        search.train(SEARCH_PARTS, |_| search.given_shapes())?;
+    } else {
+        let first_parts = SEARCH_PARTS / 10;
+        search.train(first_parts, |problem| search.single_layers(problem))?;
+        search.train(SEARCH_PARTS - first_parts, |problem| {
+            search.deeper_shapes(problem)
+        })?;
+    }
+    let found = search.found.into_iter().map(Mutex::into_inner);
+    Ok(found
+        .map(|found| found.expect("no trainer panics"))
+        .collect())
+}
+
+/// A search that is under way. Its methods name a problem by its place.
+struct Search<'a> {
+    problems: &'a [Problem],
+    settings: &'a SearchSettings,
+    seed: u64,
+    meter: &'a Meter<'a>,
+    /// One for each problem.
+    found: Vec<Mutex<Found>>,
+}
+
+impl Search<'_> {
+    fn inputs(&self, problem: usize) -> usize {
+        self.problems[problem].x.len() / self.problems[problem].y.len()
+    }
+
+    fn found(&self, problem: usize) -> MutexGuard<'_, Found> {
+        self.found[problem].lock().expect("no trainer panics")
+    }
+
+    /// Every shape with the user's widths, in which no single width has a part.
+    fn given_shapes(&self) -> Vec<Widths> {
+        let depths = self.settings.depths.clone();
+        depths
+            .flat_map(|depth| self.settings.shapes(depth, 0))
+            .collect()
+    }
+
+    fn single_layers(&self, problem: usize) -> Vec<Widths> {
+        width_formula(self.inputs(problem))
+            .map(|width| vec![width])
+            .collect()
+    }
+
+    /// The shapes that follow from the best of the single layers.
+    fn deeper_shapes(&self, problem: usize) -> Vec<Widths> {
+        let single = self.found(problem).network(1).shape.hidden().sum();
+        let depths = self.settings.depths.clone().filter(|&depth| depth > 1);
+        depths
+            .flat_map(|depth| self.settings.shapes(depth, single))
+            .collect()
+    }
+
+    /// Trains the `shapes` of every problem, which adds `parts` to the meter for each problem.
+    fn train(&self, parts: usize, shapes: impl Fn(usize) -> Vec<Widths>) -> Result<()> {
+        let mut jobs = Vec::new();
+        let mut problem_of_job = Vec::new();
+        for problem in 0..self.problems.len() {
+            for widths in shapes(problem) {
+                for restart in 0..self.settings.restarts {
+                    jobs.push(self.job(problem, &widths, restart));
+                    problem_of_job.push(problem);
+                }
             }
         }
-        let finished = |job: usize, trained: network::Trained| {
-            let (reached, shape) = (trained.stop == Stop::Goal, trained.network.shape);
-            let rank = if reached {
-                (0.0, shape.weights(), job)
-            } else {
-                (trained.mae.min(f64::MAX), usize::MAX, job)
-            };
-            let mut found = found[owners[job]].lock().expect("no trainer panics");
-            found.counts.fits += 1;
-            found.counts.reached_goal += usize::from(reached);
-            let best = &mut found.best[shape.depth() - 1];
-            if best.as_ref().is_none_or(|(other, _)| rank < *other) {
-                *best = Some((rank, trained.network));
-            }
-            meter.add(parts * problems.len() / jobs.len());
+        let finished = |job: usize, trained: Trained| {
+            let mut found = self.found(problem_of_job[job]);
+            found.add(trained, job);
+            self.meter.add(parts * self.problems.len() / jobs.len());
         };
-        let SearchSettings {
-            epochs,
-            loss_goal,
-            patience,
-            ..
-        } = *settings;
-        network::train(
-            &jobs,
-            &network::Settings {
-                epochs,
-                loss_goal,
-                patience,
-                form: None,
-            },
-            &finished,
-            &|| meter.cancelled(),
-        );
-        meter.check()
-    };
-    let by_formula = settings.widths.is_none();
-    let first_parts = usize::from(by_formula) * SEARCH_PARTS / 10;
-    if by_formula {
-        round(
-            first_parts,
-            problems
-                .iter()
-                .map(|problem| {
-                    width_formula(inputs(problem))
-                        .map(|width| vec![width])
-                        .collect()
-                })
-                .collect(),
-        )?;
+        network::train(&jobs, &self.settings.training(), &finished, &|| {
+            self.meter.cancelled()
+        });
+        self.meter.check()
     }
-    let deeper = found.iter().map(|found| {
-        let single = if by_formula {
-            found
-                .lock()
-                .expect("no trainer panics")
-                .network(1)
-                .shape
-                .hidden()
-                .sum()
-        } else {
-            0
-        };
-        let depths = settings
-            .depths
-            .clone()
-            .filter(|&depth| depth > 1 || !by_formula);
-        depths
-            .flat_map(|depth| settings.shapes(depth, single))
-            .collect()
-    });
-    round(SEARCH_PARTS - first_parts, deeper.collect())?;
-    Ok(found
-        .into_iter()
-        .map(|found| found.into_inner().expect("no trainer panics"))
-        .collect())
+
+    fn job(&self, problem: usize, widths: &[usize], restart: usize) -> Job<'_> {
+        let seed = derive_seed(self.seed, widths.iter().copied().chain([restart]));
+        Job {
+            problem: &self.problems[problem],
+            shape: Shape::new(self.inputs(problem), widths),
+            start: Start::Seed(seed),
+            penalty: 0.0,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -7,20 +7,34 @@ use crate::{Error, Progress, Result};
 use filmfit_lanes::network::Problem;
 use itertools::{Itertools, iproduct};
 use libsvm_rs::{SvmNode, SvmParameter, SvmProblem, SvmType};
-use serde::{Deserialize, Serialize};
 
 /// Tuning tries 45 fits, so a larger table is tuned on about this many of its runs.
 const TUNING_RUNS: usize = 300;
+const TUNING_FOLDS: usize = 5;
+/// The values that tuning tries, in the units of [`Candidate`].
+const COSTS: [f64; 3] = [1.0, 10.0, 100.0];
+const SHARPNESSES: [f64; 3] = [0.3, 1.0, 3.0];
+/// ε of a tuned model, in units of the response's standard deviation.
+const EPSILON: f64 = 0.1;
+
+/// Settings that tuning tries, in units that suit any table.
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// C, over the response's standard deviation.
+    cost: f64,
+    /// gamma, times the number of factors.
+    sharpness: f64,
+}
 
 /// f(x) = bias + Σ coefficientᵢ exp(−gamma ‖x − vectorᵢ‖²), in scaled units.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Svr {
-    #[serde(flatten)]
-    scaling: Scaling,
-    gamma: f64,
-    bias: f64,
-    coefficients: Vec<f64>,
-    vectors: Vec<f64>,
+    pub scaling: Scaling,
+    pub gamma: f64,
+    pub bias: f64,
+    pub coefficients: Vec<f64>,
+    /// The support vectors, one after another.
+    pub vectors: Vec<f64>,
 }
 
 impl Svr {
@@ -28,89 +42,46 @@ impl Svr {
     pub fn untuned(sample: &Sample) -> Self {
         let (scaling, problem) = Scaling::learn(sample, Categories::Codes);
         let spread = quantile(&problem.y, 0.75) - quantile(&problem.y, 0.25);
-        let c = if spread > 0.0 { spread / 1.349 } else { 1.0 };
-        Self::train(scaling, &problem, c, c / 10.0, 1.0)
+        let cost = if spread > 0.0 { spread / 1.349 } else { 1.0 };
+        Self::train(scaling, &problem, cost, cost / 10.0, 1.0)
     }
 
     /// C and the kernel's width are chosen on five folds of whole recipes.
     pub fn tuned(sample: &Sample, seed: u64, progress: &dyn Progress) -> Result<Self> {
-        let part = sample.subset(
-            &deal(
-                sample.inseparable(),
-                sample.len().div_ceil(TUNING_RUNS),
-                seed,
-            )[0],
+        let parts = deal(
+            sample.inseparable(),
+            sample.len().div_ceil(TUNING_RUNS),
+            seed,
         );
-        let folds = deal(part.inseparable(), 5, seed);
-        let mut best = (f64::INFINITY, 1.0, 0.3);
-        for (c, sharpness) in
-            iproduct!([1.0, 10.0, 100.0], [0.3, 1.0, 3.0]).filter(|_| folds.len() > 1)
-        {
-            if progress.cancelled() {
-                return Err(Error::Cancelled);
-            }
-            let squared_error = |fold: &Vec<usize>| {
-                let (model, held_out) = (
-                    Self::with(&part.without(fold), c, sharpness),
-                    part.subset(fold),
-                );
-                model
-                    .predict(&held_out.recipes)
-                    .iter()
-                    .zip(&held_out.y)
-                    .map(|(p, y)| (p - y).powi(2))
-                    .sum::<f64>()
-            };
-            let error = folds.iter().map(squared_error).sum();
-            if error < best.0 {
-                best = (error, c, sharpness);
-            }
-        }
-        Ok(Self::with(sample, best.1, best.2))
+        let best = best_candidate(&sample.subset(&parts[0]), seed, progress)?;
+        Ok(Self::with(sample, best))
     }
 
-    /// C and ε = 0.1 are in units of the response's deviation.
-    fn with(sample: &Sample, c: f64, sharpness: f64) -> Self {
+    fn with(sample: &Sample, candidate: Candidate) -> Self {
         let (scaling, problem) = Scaling::learn(sample, Categories::OneHot);
-        let factors = scaling
-            .inputs
-            .inputs
-            .iter()
-            .map(|input| input.factor())
-            .dedup()
-            .count()
-            .max(1);
+        let inputs = scaling.inputs.inputs.iter();
+        let factors = inputs.map(|input| input.factor()).dedup().count().max(1);
         let unit = deviation(&problem.y).max(1e-6);
+        let gamma = candidate.sharpness / factors as f64;
         Self::train(
             scaling,
             &problem,
-            c * unit,
-            0.1 * unit,
-            sharpness / factors as f64,
+            candidate.cost * unit,
+            EPSILON * unit,
+            gamma,
         )
     }
 
-    fn train(scaling: Scaling, problem: &Problem, c: f64, p: f64, gamma: f64) -> Self {
+    fn train(scaling: Scaling, problem: &Problem, cost: f64, epsilon: f64, gamma: f64) -> Self {
         libsvm_rs::set_quiet(true);
-        let width = scaling.inputs.len();
-        let nodes = |run: usize| {
-            problem.x[run * width..][..width]
-                .iter()
-                .zip(1..)
-                .map(|(&value, index)| SvmNode { index, value })
-                .collect()
-        };
-        let runs = SvmProblem {
-            labels: problem.y.clone(),
-            instances: (0..problem.y.len()).map(nodes).collect(),
-        };
         let settings = SvmParameter {
             svm_type: SvmType::EpsilonSvr,
-            c,
-            p,
+            c: cost,
+            p: epsilon,
             gamma,
             ..SvmParameter::default()
         };
+        let runs = for_libsvm(problem, scaling.inputs.len());
         let mut model = libsvm_rs::train::svm_train(&runs, &settings);
         let vectors = model.sv.iter().flatten().map(|node| node.value).collect();
         Self {
@@ -123,33 +94,79 @@ impl Svr {
     }
 
     pub fn predict(&self, recipes: &Recipes) -> Vec<f64> {
-        let (x, width) = (
-            self.scaling.inputs.encode(recipes),
-            self.scaling.inputs.len(),
-        );
-        let term = |run: usize, (at, coefficient): (usize, &f64)| {
-            let pairs = x[run * width..][..width]
-                .iter()
-                .zip(&self.vectors[at * width..]);
-            coefficient * (-self.gamma * pairs.map(|(a, b)| (a - b) * (a - b)).sum::<f64>()).exp()
-        };
-        let scaled = (0..recipes.len()).map(|run| {
-            self.bias
-                + self
-                    .coefficients
-                    .iter()
-                    .enumerate()
-                    .map(|vector| term(run, vector))
-                    .sum::<f64>()
-        });
-        scaled
+        let x = self.scaling.inputs.encode(recipes);
+        let width = self.scaling.inputs.len();
+        (0..recipes.len())
+            .map(|recipe| self.scaled_value(&x[recipe * width..][..width]))
             .map(|value| self.scaling.output.undo(value))
             .collect()
     }
 
-    pub fn fits(&self, factors: usize) -> bool {
-        self.scaling.inputs.is_valid(factors)
+    /// f(x).
+    fn scaled_value(&self, x: &[f64]) -> f64 {
+        let term = |(at, coefficient): (usize, &f64)| {
+            let pairs = x.iter().zip(&self.vectors[at * x.len()..]);
+            let squared_distance: f64 = pairs.map(|(a, b)| (a - b) * (a - b)).sum();
+            coefficient * (-self.gamma * squared_distance).exp()
+        };
+        self.bias + self.coefficients.iter().enumerate().map(term).sum::<f64>()
+    }
+
+    /// Whether a model from a file has the parts that its factors call for.
+    pub fn is_valid(&self, factors: usize) -> bool {
+        self.scaling.is_valid(factors)
             && self.gamma > 0.0
             && self.vectors.len() == self.coefficients.len() * self.scaling.inputs.len()
+    }
+}
+
+/// The candidate with the least held-out error, or the smoothest if no run can be held out.
+fn best_candidate(sample: &Sample, seed: u64, progress: &dyn Progress) -> Result<Candidate> {
+    let folds = deal(sample.inseparable(), TUNING_FOLDS, seed);
+    let mut best = Candidate {
+        cost: COSTS[0],
+        sharpness: SHARPNESSES[0],
+    };
+    if folds.len() < 2 {
+        return Ok(best);
+    }
+    let mut least_error = f64::INFINITY;
+    for (cost, sharpness) in iproduct!(COSTS, SHARPNESSES) {
+        if progress.cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let candidate = Candidate { cost, sharpness };
+        let errors = folds
+            .iter()
+            .map(|fold| held_out_squares(sample, fold, candidate));
+        let error = errors.sum();
+        if error < least_error {
+            least_error = error;
+            best = candidate;
+        }
+    }
+    Ok(best)
+}
+
+/// The sum of squared errors on a fold, of a model that learned from the other runs.
+fn held_out_squares(sample: &Sample, fold: &[usize], candidate: Candidate) -> f64 {
+    let held_out = sample.subset(fold);
+    let predicted = Svr::with(&sample.without(fold), candidate).predict(&held_out.recipes);
+    let pairs = predicted.iter().zip(&held_out.y);
+    pairs.map(|(predicted, y)| (predicted - y).powi(2)).sum()
+}
+
+/// The runs as libsvm takes them, with inputs numbered from 1.
+fn for_libsvm(problem: &Problem, width: usize) -> SvmProblem {
+    let nodes = |run: usize| {
+        problem.x[run * width..][..width]
+            .iter()
+            .zip(1..)
+            .map(|(&value, index)| SvmNode { index, value })
+            .collect()
+    };
+    SvmProblem {
+        labels: problem.y.clone(),
+        instances: (0..problem.y.len()).map(nodes).collect(),
     }
 }

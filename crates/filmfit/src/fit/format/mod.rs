@@ -111,7 +111,7 @@ fn check_models(model: &Model) -> std::result::Result<(), Damage> {
     let is_valid = |response: usize| {
         let findings = &model.findings[response];
         let mut comparisons = findings.validation.iter().flat_map(|all| &all.models);
-        model.learned[response].fits(&model.data.sample(response))
+        model.learned[response].is_valid(&model.data.sample(response))
             && findings.recipes <= model.data.rows.len()
             && comparisons.all(|kind| kind.held_out.rmse.is_none_or(|rmse| rmse >= 0.0))
     };

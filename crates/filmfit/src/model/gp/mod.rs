@@ -1,78 +1,77 @@
 //! The default model: Gaussian processes, averaged over draws of their hyperparameters.
+//!
+//! The process itself, for given hyperparameters, is `filmfit_lanes::process`. This module scales a
+//! sample for it (`axes`, `training`), says which hyperparameters are plausible (`prior`), and draws
+//! them (`sampler`, `chains`, `schedule`).
 
 mod axes;
+mod chains;
 mod prior;
 mod sampler;
 mod schedule;
+#[cfg(test)]
+mod synthetic;
+mod training;
+
+pub(crate) use axes::Axis;
 
 use super::forecast::Forecast;
 use crate::dataset::{Recipes, Sample, Scale};
 use crate::error::require;
-use crate::numbers::range;
+use crate::numbers::mean;
 use crate::{Error, Progress, Result};
-use axes::{Axis, Replicated};
+use filmfit_dense::dot;
 use filmfit_lanes::process::{Draw, Family, Mixture, Posterior};
-use prior::Prior;
+use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use training::{Replicated, Training};
+
+/// A model file with more draws than this is damaged.
+const MOST_DRAWS: usize = 64;
+/// This many draws are enough for choosing among recipes.
+const DRAWS_FOR_CHOOSING: usize = 8;
 
 /// The hyperparameters' draws. With the runs, they give the predictions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Process {
-    axes: Vec<Axis>,
-    output: Scale,
-    draws: Vec<Draw>,
+    pub axes: Vec<Axis>,
+    pub output: Scale,
+    pub draws: Vec<Draw>,
 }
 
 impl Process {
+    /// The factors are scaled over `ranges`.
     pub fn fit(
         sample: &Sample,
         ranges: &[(f64, f64)],
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let axes = axes::learn(sample, ranges);
-        let (low, high) = range(sample.y.iter().copied());
-        // A power changes little where the values span under a tenth of their size.
-        let transformable = low >= 0.0 && high > 1.1 * low;
-        let output = if transformable {
-            Scale {
-                centre: 0.0,
-                half: high,
-            }
-        } else {
-            Scale::of([low, high])
-        };
-        let all = Replicated::new(&axes, sample, output);
-        let runs = all.runs(usize::MAX);
-        let of_family = |family| {
-            schedule::sample(
-                &Prior::new(family, &runs, transformable),
-                &all,
-                seed,
-                progress,
-            )
+        let training = Training::new(sample, ranges);
+        let draws_of = |family| {
+            let prior = training.prior(prior::SHIPPED, family);
+            schedule::sample(&prior, &training.replicated, seed, progress)
         };
         let (network, smooth) =
-            rayon::join(|| of_family(Family::Network), || of_family(Family::Smooth));
+            rayon::join(|| draws_of(Family::Network), || draws_of(Family::Smooth));
         if progress.cancelled() {
             return Err(Error::Cancelled);
         }
-        let draws = schedule::keep([network, smooth].concat(), all.recipes.len());
+        let draws = schedule::keep([network, smooth].concat(), training.replicated.recipes());
         require!(
             !draws.is_empty(),
             "no draw of the Gaussian process fits these runs; try --model network"
         );
         Ok(Self {
-            axes,
-            output,
+            axes: training.axes,
+            output: training.output,
             draws,
         })
     }
 
     /// Conditions every draw on the sample's runs, and on `planned` ones.
     pub fn condition(&self, sample: &Sample, planned: Option<&Recipes>) -> Result<Conditioned> {
-        let runs = Replicated::new(&self.axes, sample, self.output).runs(usize::MAX);
+        let runs = Replicated::new(&self.axes, sample, self.output).all_runs();
         let planned = planned
             .map(|recipes| axes::encode(&self.axes, recipes))
             .unwrap_or_default();
@@ -90,13 +89,15 @@ impl Process {
         })
     }
 
-    pub fn fits(&self, sample: &Sample) -> bool {
+    /// Whether a process from a file has the parts that its sample calls for.
+    pub fn is_valid(&self, sample: &Sample) -> bool {
         let is_axis =
-            |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.scale.is_none());
-        let is_draw = |draw: &Draw| draw.noise >= 0.0 && draw.factors.len() == self.axes.len();
+            |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.is_category());
+        let is_draw =
+            |draw: &Draw| draw.noise.variance >= 0.0 && draw.factors.len() == self.axes.len();
         !self.axes.is_empty()
             && self.axes.iter().all(is_axis)
-            && (1..=64).contains(&self.draws.len())
+            && (1..=MOST_DRAWS).contains(&self.draws.len())
             && self.draws.iter().all(is_draw)
     }
 }
@@ -110,36 +111,6 @@ pub(crate) struct Conditioned {
 }
 
 impl Conditioned {
-    /// Eight draws are enough for choosing.
-    fn some_draws(&self) -> impl Iterator<Item = &Posterior> + Clone {
-        self.posteriors
-            .iter()
-            .step_by(self.posteriors.len().div_ceil(8))
-    }
-
-    /// Σⱼ cov(i, j)² / (var(i) + noise), over Σⱼ var(j).
-    pub fn fall_in_variance(&self, recipes: &Recipes) -> Vec<f64> {
-        let (x, count) = (axes::encode(&self.axes, recipes), recipes.len());
-        let mut falls = vec![0.0; count];
-        for posterior in self.some_draws() {
-            let covariance = posterior.covariance(&x);
-            let total = covariance.iter().step_by(count + 1).sum::<f64>().max(1e-12);
-            for (at, (fall, row)) in falls.iter_mut().zip(covariance.chunks(count)).enumerate() {
-                *fall +=
-                    filmfit_dense::dot(row, row) / (row[at].max(0.0) + posterior.noise()) / total;
-            }
-        }
-        falls
-    }
-
-    /// Whether each recipe is predicted from the others clearly better than by their mean. The
-    /// hyperparameters have seen every run, which flatters this, so the bar is twice the verdict's.
-    pub fn shows_evidence(&self) -> bool {
-        let ratios: Vec<(f64, usize)> = self.some_draws().map(Posterior::leave_one_out).collect();
-        let ratio = ratios.iter().map(|(ratio, _)| ratio).sum::<f64>() / ratios.len() as f64;
-        ratio < 0.95 && -(ratios[0].1 as f64) * ratio.ln() > 8.0
-    }
-
     pub fn forecast(&self, recipes: &Recipes) -> Forecast {
         let x = axes::encode(&self.axes, recipes);
         let components = self
@@ -149,100 +120,76 @@ impl Conditioned {
             .collect();
         Forecast::Mixture(Mixture { components }, self.output)
     }
+
+    /// For each recipe i, the share of the variance at all of them that a run there would remove,
+    /// summed over some draws: Σⱼ cov(i, j)² / (var(i) + noise), over Σⱼ var(j).
+    pub fn fall_in_variance(&self, recipes: &Recipes) -> Vec<f64> {
+        let x = axes::encode(&self.axes, recipes);
+        let count = recipes.len();
+        let mut falls = vec![0.0; count];
+        for posterior in self.some_draws() {
+            let covariance = posterior.covariance(&x);
+            let total_variance = covariance.iter().step_by(count + 1).sum::<f64>().max(1e-12);
+            for (recipe, row) in covariance.chunks(count).enumerate() {
+                let variance_of_run = row[recipe].max(0.0) + posterior.noise();
+                falls[recipe] += dot(row, row) / variance_of_run / total_variance;
+            }
+        }
+        falls
+    }
+
+    /// Whether each recipe is predicted from the others clearly better than by their mean. The
+    /// hyperparameters have seen every run, which flatters this, so the bar is twice the verdict's.
+    pub fn shows_evidence(&self) -> bool {
+        let trials = self
+            .some_draws()
+            .map(Posterior::leave_one_out)
+            .collect_vec();
+        let ratio = mean(&trials.iter().map(|trial| trial.error_ratio).collect_vec());
+        let recipes = trials[0].recipes as f64;
+        ratio < 0.95 && -recipes * ratio.ln() > 8.0
+    }
+
+    fn some_draws(&self) -> impl Iterator<Item = &Posterior> {
+        let step = self.posteriors.len().div_ceil(DRAWS_FOR_CHOOSING);
+        self.posteriors.iter().step_by(step)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Silent;
-    use crate::dataset::Bounds;
-    use crate::numbers::chance;
-    use filmfit_lanes::process::Runs;
-    use rand::RngExt;
-    use rand_distr::StandardNormal;
 
-    /// 15 runs to learn from and 10 to predict, from one draw of the prior.
-    fn table_from_the_prior(seed: u64) -> Sample {
-        let mut chance = chance(seed, []);
-        // Runs with a vast noise say nothing, which leaves the prior's covariance.
-        let silent = Runs {
-            categorical: vec![false; 3],
-            x: vec![0.5; 3],
-            counts: vec![2],
-            y: vec![0.0, 1.0],
-        };
-        let prior = Prior::new(
-            if seed.is_multiple_of(2) {
-                Family::Network
-            } else {
-                Family::Smooth
-            },
-            &silent,
-            false,
-        );
-        let x: Vec<f64> = (0..25 * 3).map(|_| chance.random()).collect();
-        let mut normals = |count: usize| {
-            (0..count)
-                .map(|_| chance.sample(StandardNormal))
-                .collect::<Vec<f64>>()
-        };
-        let draw = prior.draw(&normals(prior.dimensions()));
-        let mut covariance = Posterior::new(
-            &Draw {
-                noise: 1e20,
-                ..draw.clone()
-            },
-            &silent,
-            &[],
-        )
-        .unwrap()
-        .covariance(&x);
-        covariance
-            .iter_mut()
-            .step_by(26)
-            .for_each(|entry| *entry += draw.noise);
-        let (factor, z) = (
-            filmfit_dense::Cholesky::new(&mut covariance, 25).unwrap(),
-            normals(25),
-        );
-        let y = (0..25)
-            .map(|i| filmfit_dense::dot(&factor.packed()[i * (i + 1) / 2..][..=i], &z[..=i]))
-            .collect();
-        let (recipes, runs) = (Recipes::new(3, x.chunks(3)), (0..25).collect());
-        Sample {
-            categorical: vec![false; 3],
-            recipes,
-            y,
-            runs,
-            groups: Vec::new(),
-            bounds: Bounds::default(),
-        }
+    /// Learns from 15 runs of a table from the prior. For each of 10 more, returns the forecast
+    /// chance of a lower value than the measured one.
+    fn chances_below_new_runs(seed: u64) -> Vec<f64> {
+        let all = synthetic::table(prior::SHIPPED, 25, seed);
+        let held_out = (15..25).collect_vec();
+        let seen = all.without(&held_out);
+        let new = all.subset(&held_out);
+        let process = Process::fit(&seen, &seen.ranges(), 1, &Silent).unwrap();
+        let forecast = process
+            .condition(&seen, None)
+            .unwrap()
+            .forecast(&new.recipes);
+        (0..new.len())
+            .map(|run| forecast.chance_between(f64::NEG_INFINITY, new.y[run])[run])
+            .collect()
     }
 
     #[test]
     fn intervals_are_calibrated_on_tables_from_the_prior() {
-        let ranks = |seed: u64| {
-            let (all, new) = (table_from_the_prior(seed), (15..25).collect::<Vec<_>>());
-            let (seen, new) = (all.without(&new), all.subset(&new));
-            let forecast = Process::fit(&seen, &seen.ranges(), 1, &Silent)
-                .unwrap()
-                .condition(&seen, None)
-                .unwrap()
-                .forecast(&new.recipes);
-            (0..10)
-                .map(|run| forecast.chance_between(f64::NEG_INFINITY, new.y[run])[run])
-                .collect::<Vec<_>>()
-        };
-        let ranks: Vec<f64> = (0..400).into_par_iter().flat_map(ranks).collect();
+        let chances: Vec<f64> = (0..400)
+            .into_par_iter()
+            .flat_map(chances_below_new_runs)
+            .collect();
         for level in [0.5, 0.9, 0.99] {
-            let inside = ranks
-                .iter()
-                .filter(|rank| (*rank - 0.5).abs() < level / 2.0)
-                .count() as f64
-                / ranks.len() as f64;
+            let is_inside = |chance: &&f64| (*chance - 0.5).abs() < level / 2.0;
+            let coverage = chances.iter().filter(is_inside).count() as f64 / chances.len() as f64;
             assert!(
-                (inside - level).abs() < 0.1 * (level * (1.0 - level)).sqrt(),
-                "{inside} inside the {level} interval"
+                (coverage - level).abs() < 0.1 * (level * (1.0 - level)).sqrt(),
+                "{coverage} inside the {level} interval"
             );
         }
     }

@@ -1,9 +1,12 @@
 //! Elliptical slice sampling (Murray, Adams and MacKay, 2010), one likelihood at a time.
 //!
-//! A step's first bracket is narrowed, during warm-up, to where about every second proposal is
-//! taken. That halves the likelihoods of a step beside a bracket of the whole ellipse.
+//! A step draws a second point from the prior, which makes an ellipse with the present one. It then
+//! proposes angles on the ellipse from a shrinking bracket, until one is likely enough.
+//!
+//! During warm-up the first bracket is narrowed until about every second proposal is accepted. A
+//! step then needs half as many likelihoods as with a bracket of the whole ellipse.
 
-use super::prior::Prior;
+use super::prior::{Constants, Prior};
 use filmfit_lanes::process::{Chain, Draw};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -14,99 +17,176 @@ use std::f64::consts::TAU;
 const MOVES: [f64; 3] = [1.0, 0.3, 0.3];
 /// A step that has shrunk its bracket this often stays where it is.
 const MOST_SHRINKS: u32 = 30;
+/// A chain starts near the prior's centre, with this standard deviation in each coordinate.
+const START_DEVIATION: f64 = 0.3;
+/// The width of a step's first bracket, in radians: at the start, and at the least.
+const FIRST_WIDTH: f64 = 3.0;
+const LEAST_WIDTH: f64 = 0.02;
+/// How fast warm-up changes the logarithm of that width.
+const ADAPTATION: f64 = 0.25;
 
-/// One chain over the prior's standard normal numbers.
-pub(super) struct Slice<'a> {
-    prior: &'a Prior,
-    chance: ChaCha8Rng,
+/// Whether a chain still adapts its brackets.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    WarmUp,
+    Sampling,
+}
+
+/// Where a chain stands.
+#[derive(Clone)]
+pub(super) struct Position {
+    /// The prior's standard normal numbers.
     pub z: Vec<f64>,
-    /// The log likelihood at `z`; `None` until it is known for the present runs.
-    pub likelihood: Option<f64>,
+    /// `None` until it is known for the present runs.
+    pub log_likelihood: Option<f64>,
+}
+
+/// A coordinate that a step moves.
+struct Moving {
+    coordinate: usize,
+    /// Its value at the ellipse's second point.
+    other: f64,
+}
+
+/// The step that is under way.
+#[derive(Default)]
+struct Step {
+    moving: Vec<Moving>,
+    /// The log likelihood that a proposal must pass.
+    threshold: f64,
+    /// The bracket of angles. The present position is at zero.
+    lowest: f64,
+    highest: f64,
+    shrinks: u32,
+    /// The proposal's angle, and its coordinates.
+    angle: f64,
+    z: Vec<f64>,
+}
+
+impl Step {
+    /// Makes the rejected angle an end of the bracket.
+    fn shrink(&mut self) {
+        if self.angle < 0.0 {
+            self.lowest = self.angle;
+        } else {
+            self.highest = self.angle;
+        }
+        self.shrinks += 1;
+    }
+}
+
+/// One Markov chain.
+pub(super) struct SliceChain {
+    prior: Prior,
+    random: ChaCha8Rng,
+    pub position: Position,
     /// The likelihoods that it will still ask for.
     budget: usize,
-    warming: bool,
-    steps: usize,
-    /// The first bracket's width for each kind of move.
+    phase: Phase,
+    finished_steps: usize,
+    /// The first bracket's width for each of the [`MOVES`].
     widths: [f64; MOVES.len()],
-    /// The coordinates that this step moves, each with the other axis of its ellipse.
-    moving: Vec<(usize, f64)>,
-    threshold: f64,
-    bracket: (f64, f64),
-    angle: f64,
-    shrinks: u32,
-    proposed: Vec<f64>,
+    step: Step,
     proposal: Draw,
 }
 
-impl<'a> Slice<'a> {
-    pub fn new(prior: &'a Prior, mut chance: ChaCha8Rng) -> Self {
+impl SliceChain {
+    pub fn new(prior: Prior, mut random: ChaCha8Rng) -> Self {
         let z: Vec<f64> = (0..prior.dimensions())
-            .map(|_| 0.3 * chance.sample::<f64, _>(StandardNormal))
+            .map(|_| START_DEVIATION * random.sample::<f64, _>(StandardNormal))
             .collect();
         Self {
-            prior,
-            chance,
-            likelihood: None,
-            budget: 0,
-            steps: 0,
-            warming: true,
-            widths: [3.0; MOVES.len()],
-            moving: Vec::new(),
-            threshold: 0.0,
-            bracket: (0.0, 0.0),
-            angle: 0.0,
-            shrinks: 0,
-            proposed: z.clone(),
             proposal: prior.draw(&z),
-            z,
+            prior,
+            random,
+            position: Position {
+                z,
+                log_likelihood: None,
+            },
+            budget: 0,
+            phase: Phase::WarmUp,
+            finished_steps: 0,
+            widths: [FIRST_WIDTH; MOVES.len()],
+            step: Step::default(),
         }
+    }
+
+    pub fn prior(&self) -> &Prior {
+        &self.prior
+    }
+
+    /// Goes on from the same coordinates under another prior.
+    pub fn set_constants(&mut self, constants: Constants) {
+        self.prior.constants = constants;
+        self.position.log_likelihood = None;
+    }
+
+    /// The hyperparameters at its position.
+    pub fn draw(&self) -> Draw {
+        self.prior.draw(&self.position.z)
     }
 
     /// Asks for `budget` more likelihoods, so that no lane waits for another. A step that is
     /// unfinished by then is dropped.
-    pub fn plan(&mut self, budget: usize, warming: bool) {
-        (self.budget, self.warming) = (budget, warming);
-        match self.likelihood {
-            Some(likelihood) => self.begin_step(likelihood),
-            None => self.proposal = self.prior.draw(&self.z),
+    pub fn plan(&mut self, budget: usize, phase: Phase) {
+        self.budget = budget;
+        self.phase = phase;
+        match self.position.log_likelihood {
+            Some(log_likelihood) => self.begin_step(log_likelihood),
+            None => self.proposal = self.draw(),
         }
     }
 
-    fn begin_step(&mut self, likelihood: f64) {
-        let kind = self.steps % MOVES.len();
-        self.moving.clear();
-        for at in 0..self.z.len() {
-            if self.chance.random_bool(MOVES[kind]) {
-                self.moving.push((at, self.chance.sample(StandardNormal)));
+    /// Which of the [`MOVES`] the present step is.
+    fn turn(&self) -> usize {
+        self.finished_steps % MOVES.len()
+    }
+
+    fn begin_step(&mut self, log_likelihood: f64) {
+        let share = MOVES[self.turn()];
+        let width = self.widths[self.turn()];
+        self.step.moving.clear();
+        for coordinate in 0..self.position.z.len() {
+            if self.random.random_bool(share) {
+                let other = self.random.sample(StandardNormal);
+                self.step.moving.push(Moving { coordinate, other });
             }
         }
-        self.threshold = likelihood + (1.0 - self.chance.random::<f64>()).ln();
-        let upper = self.widths[kind] * self.chance.random::<f64>();
-        (self.bracket, self.shrinks) = ((upper - self.widths[kind], upper), 0);
+        self.step.threshold = log_likelihood + (1.0 - self.random.random::<f64>()).ln();
+        self.step.highest = width * self.random.random::<f64>();
+        self.step.lowest = self.step.highest - width;
+        self.step.shrinks = 0;
         self.propose();
     }
 
     fn propose(&mut self) {
-        self.angle =
-            self.bracket.0 + (self.bracket.1 - self.bracket.0) * self.chance.random::<f64>();
-        let (sin, cos) = self.angle.sin_cos();
-        self.proposed.clone_from(&self.z);
-        self.moving
-            .iter()
-            .for_each(|&(at, other)| self.proposed[at] = self.z[at] * cos + other * sin);
-        self.proposal = self.prior.draw(&self.proposed);
+        let step = &mut self.step;
+        step.angle = step.lowest + (step.highest - step.lowest) * self.random.random::<f64>();
+        let (sin, cos) = step.angle.sin_cos();
+        step.z.clone_from(&self.position.z);
+        for &Moving { coordinate, other } in &step.moving {
+            step.z[coordinate] = self.position.z[coordinate] * cos + other * sin;
+        }
+        self.proposal = self.prior.draw(&step.z);
     }
 
     fn end_step(&mut self) {
-        if self.warming {
-            let width = &mut self.widths[self.steps % MOVES.len()];
-            *width = (*width * (0.25 * (1.0 - f64::from(self.shrinks))).exp()).clamp(0.02, TAU);
+        if self.phase == Phase::WarmUp {
+            let change = (ADAPTATION * (1.0 - f64::from(self.step.shrinks))).exp();
+            let width = &mut self.widths[self.turn()];
+            *width = (*width * change).clamp(LEAST_WIDTH, TAU);
         }
-        self.steps += 1;
+        self.finished_steps += 1;
+    }
+
+    /// Notes the likelihood of the position, and begins the next step from there.
+    fn go_on(&mut self, log_likelihood: f64) {
+        self.position.log_likelihood = Some(log_likelihood);
+        self.begin_step(log_likelihood);
     }
 }
 
-impl Chain for Slice<'_> {
+impl Chain for SliceChain {
     fn proposal(&self) -> &Draw {
         &self.proposal
     }
@@ -114,34 +194,25 @@ impl Chain for Slice<'_> {
     fn answer(&mut self, answer: f64) {
         self.budget -= 1;
         // A covariance that cannot be factored is an impossible draw; fitting fails if all chains end on one.
-        let answer = if answer.is_finite() {
+        let proposed = if answer.is_finite() {
             answer
         } else {
             f64::NEG_INFINITY
         };
-        let likelihood = match self.likelihood {
-            None => answer,
-            Some(_) if answer > self.threshold => {
-                self.z.clone_from(&self.proposed);
-                self.end_step();
-                answer
-            }
-            Some(likelihood) if self.shrinks == MOST_SHRINKS => {
-                self.end_step();
-                likelihood
-            }
-            Some(_) => {
-                *(if self.angle < 0.0 {
-                    &mut self.bracket.0
-                } else {
-                    &mut self.bracket.1
-                }) = self.angle;
-                self.shrinks += 1;
-                return self.propose();
-            }
+        let Some(present) = self.position.log_likelihood else {
+            return self.go_on(proposed);
         };
-        self.likelihood = Some(likelihood);
-        self.begin_step(likelihood);
+        if proposed > self.step.threshold {
+            self.position.z.clone_from(&self.step.z);
+            self.end_step();
+            self.go_on(proposed);
+        } else if self.step.shrinks == MOST_SHRINKS {
+            self.end_step();
+            self.go_on(present);
+        } else {
+            self.step.shrink();
+            self.propose();
+        }
     }
 
     fn is_done(&self) -> bool {

@@ -1,11 +1,12 @@
 //! Format 1, which filmfit 0.1 and 0.2 write.
 //!
-//! The types here, in `data` and in `findings` are frozen: their fields, in this order, are the
+//! The types here, in `data`, `findings` and `learned` are frozen: their fields, in this order, are the
 //! file. `saving` and `opening` convert from and to the working types, and change when those do.
 
 mod checks;
 mod data;
 mod findings;
+mod learned;
 mod opening;
 mod saving;
 
@@ -19,8 +20,7 @@ pub(super) struct Body {
     settings: Settings,
     data: data::Data,
     findings: Vec<findings::Findings>,
-    // The one working type in the file.
-    learned: Vec<crate::model::Learned>,
+    learned: Vec<learned::Learned>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,7 +12,7 @@ impl From<Body> for fit::Model {
             product_version: body.product_version,
             settings: body.settings.into(),
             findings: convert_all(body.findings),
-            learned: body.learned,
+            learned: convert_all(body.learned),
             prepared: Default::default(),
         }
     }

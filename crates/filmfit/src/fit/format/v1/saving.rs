@@ -12,7 +12,7 @@ impl From<&fit::Model> for Body {
             settings: Settings::from(&model.settings),
             data: Data::from(&model.data),
             findings: convert_all(&model.findings),
-            learned: model.learned.clone(),
+            learned: convert_all(&model.learned),
         }
     }
 }

@@ -1,0 +1,61 @@
+//! Tables that are drawn from a prior, for tests.
+
+use super::prior::{Constants, Prior};
+use crate::dataset::{Bounds, Recipes, Sample};
+use crate::numbers::chance;
+use filmfit_dense::Cholesky;
+use filmfit_lanes::process::{Draw, Family, Posterior, Runs};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+const FACTORS: usize = 3;
+
+/// Runs at random recipes, from one draw of the prior. Even seeds take the network family.
+pub(super) fn table(constants: Constants, runs: usize, seed: u64) -> Sample {
+    let mut random = chance(seed, []);
+    let family = if seed.is_multiple_of(2) {
+        Family::Network
+    } else {
+        Family::Smooth
+    };
+    let prior = Prior::new(constants, family, &one_recipe(), false);
+    let x: Vec<f64> = (0..runs * FACTORS).map(|_| random.random()).collect();
+    let draw = prior.draw(&normals(&mut random, prior.dimensions()));
+    let cholesky = Cholesky::new(&mut covariance_of_runs(&draw, &x), runs).unwrap();
+    Sample {
+        categorical: vec![false; FACTORS],
+        recipes: Recipes::new(FACTORS, x.chunks(FACTORS)),
+        y: cholesky.colour(&normals(&mut random, runs)),
+        runs: (0..runs).collect(),
+        groups: Vec::new(),
+        bounds: Bounds::default(),
+    }
+}
+
+pub(super) fn normals(random: &mut ChaCha8Rng, count: usize) -> Vec<f64> {
+    (0..count).map(|_| random.sample(StandardNormal)).collect()
+}
+
+fn one_recipe() -> Runs {
+    Runs {
+        categorical: vec![false; FACTORS],
+        x: vec![0.5; FACTORS],
+        counts: vec![2],
+        y: vec![0.0, 1.0],
+    }
+}
+
+/// The prior covariance at `x`, with the noise.
+fn covariance_of_runs(draw: &Draw, x: &[f64]) -> Vec<f64> {
+    // Runs with a vast noise say nothing, so their posterior is the prior.
+    let mut deaf = draw.clone();
+    deaf.noise.variance = 1e20;
+    let mut covariance = Posterior::new(&deaf, &one_recipe(), &[])
+        .unwrap()
+        .covariance(x);
+    for variance in covariance.iter_mut().step_by(x.len() / FACTORS + 1) {
+        *variance += draw.noise.variance;
+    }
+    covariance
+}
