@@ -6,15 +6,22 @@ use std::sync::LazyLock;
 /// One `f64` for each lane.
 pub(crate) type V<S> = <S as Simd>::f64s;
 
-/// The widest instruction set of this CPU, or AVX2 where `FILMFIT_SIMD=avx2` asks for it.
+/// The instruction set of every kernel: the widest of this CPU, unless `FILMFIT_SIMD` names another.
 pub(crate) static LEVEL: LazyLock<Level> = LazyLock::new(|| {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    if std::env::var("FILMFIT_SIMD").is_ok_and(|name| name == "avx2") {
-        return best.as_avx2().map_or(best, Level::Avx2);
-    }
-    best
+    let name = std::env::var("FILMFIT_SIMD").unwrap_or_default();
+    level_named(&name).unwrap_or_else(Level::new)
 });
+
+/// `avx2` has four lanes and `sse2` has two. `None` for another name, or if the CPU lacks the set.
+fn level_named(name: &str) -> Option<Level> {
+    match name {
+        #[cfg(target_arch = "x86_64")]
+        "avx2" => Level::new().as_avx2().map(Level::Avx2),
+        #[cfg(target_arch = "x86_64")]
+        "sse2" => Level::new().as_sse2().map(Level::Sse2),
+        _ => None,
+    }
+}
 
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: f64) -> V<S> {
@@ -28,7 +35,8 @@ pub(crate) fn cross_dots<S: Simd, const R: usize, const C: usize>(
     mut rows: [&[V<S>]; R],
     mut columns: [&[V<S>]; C],
 ) -> [[V<S>; R]; C] {
-    let (mut sums, length) = (start, columns[0].len());
+    let mut sums = start;
+    let length = columns[0].len();
     for r in 0..R {
         rows[r] = &rows[r][..length];
     }
@@ -86,4 +94,21 @@ pub(crate) fn load<S: Simd>(simd: S, values: &[f64]) -> V<S> {
 #[inline(always)]
 pub(crate) fn gather<S: Simd, T>(simd: S, items: &[T], number: impl Fn(&T) -> f64) -> V<S> {
     V::<S>::from_fn(simd, |lane| number(&items[lane.min(items.len() - 1)]))
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+    use fearless_simd::dispatch;
+
+    fn lanes(name: &str) -> Option<usize> {
+        level_named(name).map(|level| dispatch!(level, simd => splat(simd, 0.0).as_slice().len()))
+    }
+
+    #[test]
+    fn a_name_selects_its_width() {
+        assert_eq!(lanes("sse2"), Some(2));
+        assert_eq!(lanes("avx2"), Level::new().as_avx2().map(|_| 4));
+        assert_eq!(lanes(""), None);
+    }
 }
