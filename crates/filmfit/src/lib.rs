@@ -57,6 +57,7 @@ pub use dataset::{Dataset, Points, Selection};
 pub use error::{Error, Result};
 pub use files::make_folder;
 pub use fit::{FitSettings, Model, fit};
+pub use model::gp::empirical_bayes;
 pub use model::{Kind, SearchSettings, WidthRule};
 pub use progress::{Progress, Silent};
 pub use saving::{Content, Destination, save_figure};

@@ -6,6 +6,7 @@
 
 mod axes;
 mod chains;
+pub mod empirical_bayes;
 mod prior;
 mod sampler;
 mod schedule;
