@@ -3,6 +3,7 @@
 //! These types are frozen: their names and the order of their fields are the file's. When a working
 //! type changes, only its two conversions here change with it.
 
+use super::{freeze, thaw};
 use crate::dataset;
 use crate::model::{self, gp};
 use filmfit_lanes::network::{self, MAX_DEPTH};
@@ -131,14 +132,6 @@ struct Scale {
 pub(super) struct HeldOutError {
     rmse: f64,
     recipes: usize,
-}
-
-fn freeze<'a, Working, Frozen: From<&'a Working>>(items: &'a [Working]) -> Vec<Frozen> {
-    items.iter().map(Frozen::from).collect()
-}
-
-fn thaw<Frozen, Working: From<Frozen>>(items: Vec<Frozen>) -> Vec<Working> {
-    items.into_iter().map(Working::from).collect()
 }
 
 fn scaling(inputs: Vec<Input>, output: Scale) -> model::Scaling {

@@ -61,3 +61,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Body, Damage> {
     checks::check_data(&body.data)?;
     Ok(body)
 }
+
+/// Working values as the file has them.
+fn freeze<'a, Working, Frozen: From<&'a Working>>(items: &'a [Working]) -> Vec<Frozen> {
+    items.iter().map(Frozen::from).collect()
+}
+
+/// The file's values as working ones.
+fn thaw<Frozen, Working: From<Frozen>>(items: Vec<Frozen>) -> Vec<Working> {
+    items.into_iter().map(Working::from).collect()
+}

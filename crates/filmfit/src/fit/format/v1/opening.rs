@@ -2,7 +2,7 @@
 
 use super::data::{Bounds, Control, Data, Factor, LeftOut, Response, Source};
 use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
-use super::{Body, Kind, Settings};
+use super::{Body, Kind, Settings, thaw};
 use crate::{dataset, explain, fit, model, table, validate};
 
 impl From<Body> for fit::Model {
@@ -11,8 +11,8 @@ impl From<Body> for fit::Model {
             data: dataset_of(body.data, &body.product_version),
             product_version: body.product_version,
             settings: body.settings.into(),
-            findings: convert_all(body.findings),
-            learned: convert_all(body.learned),
+            findings: thaw(body.findings),
+            learned: thaw(body.learned),
             prepared: Default::default(),
         }
     }
@@ -23,14 +23,14 @@ fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
     let settings = with_nan(&data.recipes.values);
     let mut opened = dataset::Dataset {
         source: data.source.into(),
-        factors: convert_all(data.factors),
-        controls: convert_all(data.controls),
+        factors: thaw(data.factors),
+        controls: thaw(data.controls),
         rows: data.rows,
         recipes: dataset::Recipes::new(width, settings.chunks(width)),
-        responses: convert_all(data.responses),
+        responses: thaw(data.responses),
         groups: with_nan(&data.groups),
         failed: Vec::new(),
-        left_out: data.left_out.map(convert_all),
+        left_out: data.left_out.map(thaw),
         notes: data.notes,
         // filmfit 0.1 read a workbook's 20 % as 0.2, and its models expect that of new tables.
         has_shares_for_percentages: product_version.starts_with("0.1."),
@@ -140,7 +140,7 @@ impl From<Findings> for fit::Findings {
             repeatability: findings.repeatability,
             bounds: findings.limits.into(),
             validation: findings.validation.map(Into::into),
-            effects: convert_all(findings.effects),
+            effects: thaw(findings.effects),
         }
     }
 }
@@ -149,11 +149,11 @@ impl From<Validation> for validate::Validation {
     fn from(validation: Validation) -> Self {
         Self {
             verdict: validation.verdict.into(),
-            models: convert_all(validation.models),
+            models: thaw(validation.models),
             better: validation.better.map(Into::into),
             folds: validation.folds,
             held_out_recipes: validation.held_out_recipes,
-            held_out: convert_all(validation.held_out),
+            held_out: thaw(validation.held_out),
             not_validated: validation.not_validated,
         }
     }
@@ -216,10 +216,6 @@ impl From<Effect> for explain::Effect {
             swing: effect.swing,
         }
     }
-}
-
-fn convert_all<Frozen, Working: From<Frozen>>(items: Vec<Frozen>) -> Vec<Working> {
-    items.into_iter().map(Working::from).collect()
 }
 
 fn with_nan(values: &[Option<f64>]) -> Vec<f64> {

@@ -2,7 +2,7 @@
 
 use super::data::{Bounds, Control, Data, Factor, LeftOut, Recipes, Response, Source};
 use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
-use super::{Body, Kind, Settings};
+use super::{Body, Kind, Settings, freeze};
 use crate::{dataset, explain, fit, model, table, validate};
 
 impl From<&fit::Model> for Body {
@@ -11,8 +11,8 @@ impl From<&fit::Model> for Body {
             product_version: model.product_version.clone(),
             settings: Settings::from(&model.settings),
             data: Data::from(&model.data),
-            findings: convert_all(&model.findings),
-            learned: convert_all(&model.learned),
+            findings: freeze(&model.findings),
+            learned: freeze(&model.learned),
         }
     }
 }
@@ -21,17 +21,17 @@ impl From<&dataset::Dataset> for Data {
     fn from(data: &dataset::Dataset) -> Self {
         Self {
             source: Source::from(&data.source),
-            factors: convert_all(&data.factors),
-            controls: convert_all(&data.controls),
+            factors: freeze(&data.factors),
+            controls: freeze(&data.controls),
             rows: data.rows.clone(),
             recipes: Recipes {
                 width: data.factors.len(),
                 values: without_nan(data.recipes.iter().flatten()),
             },
-            responses: convert_all(&data.responses),
+            responses: freeze(&data.responses),
             groups: without_nan(&data.groups),
             failed: data.failed.clone(),
-            left_out: data.left_out.as_deref().map(convert_all),
+            left_out: data.left_out.as_deref().map(freeze),
             notes: data.notes.clone(),
         }
     }
@@ -132,7 +132,7 @@ impl From<&fit::Findings> for Findings {
             repeatability: findings.repeatability,
             limits: findings.bounds.into(),
             validation: findings.validation.as_ref().map(Into::into),
-            effects: convert_all(&findings.effects),
+            effects: freeze(&findings.effects),
         }
     }
 }
@@ -141,11 +141,11 @@ impl From<&validate::Validation> for Validation {
     fn from(validation: &validate::Validation) -> Self {
         Self {
             verdict: validation.verdict.into(),
-            models: convert_all(&validation.models),
+            models: freeze(&validation.models),
             better: validation.better.map(Into::into),
             folds: validation.folds,
             held_out_recipes: validation.held_out_recipes,
-            held_out: convert_all(&validation.held_out),
+            held_out: freeze(&validation.held_out),
             not_validated: validation.not_validated.clone(),
         }
     }
@@ -208,10 +208,6 @@ impl From<&explain::Effect> for Effect {
             swing: effect.swing,
         }
     }
-}
-
-fn convert_all<'a, Working, Frozen: From<&'a Working>>(items: &'a [Working]) -> Vec<Frozen> {
-    items.iter().map(Frozen::from).collect()
 }
 
 fn without_nan<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<Option<f64>> {
