@@ -1,6 +1,6 @@
 //! Lays a plot out from the measured sizes of its text, and draws it with plotters.
 
-use super::font::{FAMILIES, TEXT, fitted, width};
+use super::font::{FAMILIES, TEXT, shortened, text_width};
 use super::{Anchor, Axis, Colour, Framing, INK, Key, Mark, Panel, Plot, Style, Symbol};
 use itertools::Itertools;
 use plotters::coord::Shift;
@@ -61,7 +61,7 @@ fn place_legend(legend: &[Key], room: i32) -> (Vec<Place>, i32) {
     let mut rows: Vec<Vec<i32>> = Vec::new();
     for size in legend
         .iter()
-        .map(|key| 190 + width(&fitted(&key.label, 2 * LONGEST_LABEL - 100)))
+        .map(|key| 190 + text_width(&shortened(&key.label, 2 * LONGEST_LABEL - 100)))
     {
         match rows
             .last_mut()
@@ -102,7 +102,7 @@ fn side_room(panel: &Panel) -> i32 {
         .y
         .ticks
         .iter()
-        .map(|(_, label)| width(label).min(LONGEST_LABEL))
+        .map(|(_, label)| text_width(label).min(LONGEST_LABEL))
         .max()
         .unwrap_or(0);
     if panel.frame == Framing::None {
@@ -141,7 +141,7 @@ fn place_panels(plot: &Plot, mut top: i32) -> (Vec<Placed>, i32) {
         .iter()
         .filter(|panel| !panel.x.is_labels)
         .filter_map(|panel| panel.x.ticks.last())
-        .map(|(_, label)| width(label) / 2)
+        .map(|(_, label)| text_width(label) / 2)
         .max();
     let cell = (plot.width - 2 * MARGIN - bars.unwrap_or(0))
         / (plot.columns - usize::from(bars.is_some())) as i32;
@@ -213,7 +213,7 @@ fn font(colour: &Colour) -> TextStyle<'_> {
 /// The axis with its text cut to the room there is. Numbers that would touch are thinned evenly.
 fn fitted_axis(axis: &Axis, length: i32, is_across: bool) -> Axis {
     let mut axis = Axis {
-        title: fitted(
+        title: shortened(
             &axis.title,
             length + if is_across { 2 * TEXT } else { 4 * TEXT },
         ),
@@ -227,7 +227,7 @@ fn fitted_axis(axis: &Axis, length: i32, is_across: bool) -> Axis {
     };
     if axis.is_labels {
         axis.ticks.iter_mut().for_each(|(_, label)| {
-            *label = fitted(
+            *label = shortened(
                 label,
                 if is_across {
                     spacing - 8
@@ -242,7 +242,7 @@ fn fitted_axis(axis: &Axis, length: i32, is_across: bool) -> Axis {
             .iter()
             .map(|(_, label)| {
                 if is_across {
-                    width(label) + TEXT / 2
+                    text_width(label) + TEXT / 2
                 } else {
                     LINE
                 }
@@ -306,7 +306,7 @@ fn draw_panel(canvas: &Canvas, panel: &Panel, placed: &Placed) -> Drawn {
     }
     if !placed.title.is_empty() {
         canvas.draw_text(
-            &fitted(&placed.title, wide + 30),
+            &shortened(&placed.title, wide + 30),
             &font(&INK).pos(Pos::new(HPos::Left, VPos::Bottom)),
             (left, top - 10),
         )?;
@@ -355,7 +355,7 @@ fn draw_mark(
                 Anchor::Above => Pos::new(HPos::Center, VPos::Bottom),
             };
             canvas.draw_text(
-                &fitted(text, room.min(LONGEST_LABEL)),
+                &shortened(text, room.min(LONGEST_LABEL)),
                 &font(colour).pos(position),
                 place(point),
             )
@@ -450,7 +450,7 @@ fn draw_key(canvas: &Canvas, key: &Key, (x, y): Place) -> Drawn {
         Symbol::Line => {}
     }
     canvas.draw_text(
-        &fitted(&key.label, 2 * LONGEST_LABEL - 100),
+        &shortened(&key.label, 2 * LONGEST_LABEL - 100),
         &font(&INK).pos(Pos::new(HPos::Left, VPos::Center)),
         (x + 130, y),
     )

@@ -6,7 +6,7 @@ mod files;
 mod font;
 
 pub(crate) use axis::{Axis, round_step};
-pub(crate) use font::{TEXT, width as text_width};
+pub(crate) use font::{TEXT, text_width};
 
 use filmfit::table::{Frame, Values};
 pub(crate) use plotters::style::RGBColor as Colour;
