@@ -1,23 +1,39 @@
 //! An axis: its ends, its even ticks and their labels.
 
+use super::with_minus_sign;
 use filmfit::numbers::{range, significant};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use std::ops::Range;
+
+/// Allows for rounding, so that a value that is meant to be round counts as round.
+const ROUNDING: f64 = 1e-9;
+const MOST_TICKS: usize = 40;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Axis {
     pub title: String,
-    pub ends: (f64, f64),
-    pub ticks: Vec<(f64, String)>,
-    pub is_labels: bool,
+    /// The value at the left or the bottom.
+    pub start: f64,
+    /// The value at the right or the top.
+    pub end: f64,
+    pub ticks: Vec<Tick>,
+    /// Whether its ticks are names, none of which may be left out.
+    pub is_categorical: bool,
 }
 
-/// 1, 2 or 5 times a power of ten: the least that is at least `least`.
+#[derive(Clone, Debug)]
+pub(crate) struct Tick {
+    pub value: f64,
+    pub label: String,
+}
+
+/// The smallest of 1, 2 or 5 times a power of ten that is at least `least`.
 pub(crate) fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0, 10.0]
         .map(|digit| digit * power)
         .into_iter()
-        .find(|&step| step >= least * (1.0 - 1e-9))
+        .find(|&step| step >= least * (1.0 - ROUNDING))
         .unwrap_or(power)
 }
 
@@ -27,69 +43,96 @@ impl Axis {
         let (low, high) = range(values.into_iter().filter(|value| value.is_finite()));
         let margin = match high - low {
             span if span > 1e-12 * high.abs() => 0.05 * span,
-            _ if low > high => return Self::between(title, (0.0, 1.0)),
+            // There is no value.
+            _ if low > high => return Self::between(title, 0.0..1.0),
             _ if low == 0.0 => 1.0,
             _ => 0.05 * low.abs(),
         };
-        Self::between(title, (low - margin, high + margin))
+        Self::between(title, low - margin..high + margin)
     }
 
     /// From exactly one end to the other, with three to seven ticks.
-    pub fn between(title: impl Into<String>, ends: (f64, f64)) -> Self {
-        Self::stepped(title, ends, round_step((ends.1 - ends.0) / 6.5))
+    pub fn between(title: impl Into<String>, ends: Range<f64>) -> Self {
+        let step = round_step((ends.end - ends.start) / 6.5);
+        Self::stepped(title, ends, step)
     }
 
-    pub fn stepped(title: impl Into<String>, ends: (f64, f64), step: f64) -> Self {
-        let (decimals, largest) = (
-            -(step.log10() + 1e-9).floor(),
-            ends.0.abs().max(ends.1.abs()),
-        );
-        let label = |value: f64| match decimals <= 5.0 && (largest < 1e6 || step < largest / 1e3) {
-            true => format!("{:.*}", decimals.max(0.0) as usize, value + 0.0),
-            false => significant(value, 9),
+    /// With a tick at each multiple of `step`.
+    pub fn stepped(title: impl Into<String>, ends: Range<f64>, step: f64) -> Self {
+        let Range { start, end } = ends;
+        let first = (start / step - ROUNDING).ceil() as i64;
+        let last = (end / step + ROUNDING).floor() as i64;
+        let largest = start.abs().max(end.abs());
+        let tick = |multiple: i64| {
+            let value = multiple as f64 * step;
+            let label = tick_label(value, step, largest);
+            Tick { value, label }
         };
-        let values = ((ends.0 / step - 1e-9).ceil() as i64..=(ends.1 / step + 1e-9).floor() as i64)
-            .take(40)
-            .map(|index| index as f64 * step);
         Self {
             title: title.into(),
-            ends,
-            ticks: values
-                .map(|value| (value, label(value).replace('-', "−")))
-                .collect(),
-            is_labels: false,
+            start,
+            end,
+            ticks: (first..=last).take(MOST_TICKS).map(tick).collect(),
+            is_categorical: false,
+        }
+    }
+
+    /// With neither a title nor ticks.
+    pub fn blank(ends: Range<f64>) -> Self {
+        Self {
+            title: String::new(),
+            start: ends.start,
+            end: ends.end,
+            ticks: Vec::new(),
+            is_categorical: false,
         }
     }
 
     /// One label at each of 0, 1, 2, ….
-    pub fn labels<T: Into<String>>(
+    pub fn categorical<T: Into<String>>(
         title: impl Into<String>,
         labels: impl IntoIterator<Item = T>,
     ) -> Self {
-        let ticks: Vec<(f64, String)> = (0..)
-            .map(f64::from)
-            .zip(labels.into_iter().map(Into::into))
-            .collect();
+        let tick = |(index, label): (usize, T)| Tick {
+            value: index as f64,
+            label: label.into(),
+        };
+        let ticks: Vec<Tick> = labels.into_iter().enumerate().map(tick).collect();
         Self {
             title: title.into(),
-            ends: (-0.5, ticks.len() as f64 - 0.5),
+            start: -0.5,
+            end: ticks.len() as f64 - 0.5,
             ticks,
-            is_labels: true,
+            is_categorical: true,
         }
     }
 
     /// Runs the other way, so that a list reads from the top.
     pub fn reversed(self) -> Self {
         Self {
-            ends: (self.ends.1, self.ends.0),
+            start: self.end,
+            end: self.start,
             ..self
         }
     }
 
-    /// Where a value lies, from 0 at the first end to 1 at the second.
+    /// Where a value lies, from 0 at the start to 1 at the end.
     pub fn share(&self, value: f64) -> f64 {
-        (value - self.ends.0) / (self.ends.1 - self.ends.0)
+        (value - self.start) / (self.end - self.start)
     }
+}
+
+/// With the decimals that the step needs, unless that would be a long row of zeros.
+fn tick_label(value: f64, step: f64, largest: f64) -> String {
+    let decimals = -(step.log10() + ROUNDING).floor();
+    let is_short = decimals <= 5.0 && (largest < 1e6 || step < largest / 1e3);
+    let digits = if is_short {
+        // Adding zero turns −0 into 0.
+        format!("{:.*}", decimals.max(0.0) as usize, value + 0.0)
+    } else {
+        significant(value, 9)
+    };
+    with_minus_sign(&digits)
 }
 
 impl Ranged for Axis {
@@ -101,24 +144,21 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        self.ticks
-            .iter()
-            .filter(|_| !hint.weight().allow_light_points())
-            .map(|(value, _)| *value)
-            .collect()
+        // Light points are plotters' minor ticks.
+        if hint.weight().allow_light_points() {
+            return Vec::new();
+        }
+        self.ticks.iter().map(|tick| tick.value).collect()
     }
 
-    fn range(&self) -> std::ops::Range<f64> {
-        self.ends.0..self.ends.1
+    fn range(&self) -> Range<f64> {
+        self.start..self.end
     }
 }
 
 impl ValueFormatter<f64> for Axis {
     fn format_ext(&self, value: &f64) -> String {
-        self.ticks
-            .iter()
-            .find(|(tick, _)| tick == value)
-            .map(|(_, label)| label.clone())
-            .unwrap_or_default()
+        let tick = self.ticks.iter().find(|tick| tick.value == *value);
+        tick.map(|tick| tick.label.clone()).unwrap_or_default()
     }
 }

@@ -1,122 +1,171 @@
 //! The process window of a recipe.
 
-use crate::figure::{Axis, Figure, GREY, INK, Key, Mark, Panel, Plot, Style, Symbol};
+use super::MOST_PANELS;
+use crate::figure::{Axis, Figure, GREY, INK, Key, Mark, Panel, Pattern, Plot, Style, Symbol};
+use filmfit::dataset::Factor;
 use filmfit::suggest::{Aim, Found, Window};
 use filmfit::table::Frame;
 use itertools::Itertools;
+use std::ops::Range;
 
-const MOST_PANELS: usize = 12;
+/// The y axis, in per cent, with a margin.
+const CHANCES: Range<f64> = -4.0..104.0;
+const ALL_GOALS: &str = "all goals";
 
 impl Figure {
     /// The chance of meeting the goals along each factor of the best recipe. `None` where no goal is a limit.
     pub fn of_window(found: &Found) -> Option<Self> {
-        let windows =
-            Some(&found.outlooks.first()?.windows).filter(|windows| !windows.is_empty())?;
-        let limits = found
-            .goals
-            .iter()
-            .positions(|goal| matches!(goal.aim, Aim::Within(_)))
-            .collect_vec();
-        let singles = if limits.len() > 1 { &limits[..] } else { &[] };
-        let (all, shade, chosen) = (
-            Style::plain(INK),
-            Style::plain(GREY).faint(0.25),
-            Style {
-                variant: 3,
-                ..Style::plain(INK).hollow()
-            },
-        );
-        let single = |index: usize| Style {
-            variant: index % 5 + 1,
-            ..Style::series(index)
-        };
+        let windows = &found.outlooks.first()?.windows;
+        if windows.is_empty() {
+            return None;
+        }
+        let goals = separate_goals(found);
+        let best_recipe = found.predictions.recipes.get(0);
+        let mut panels = Vec::new();
         let mut numbers = Frame::default();
-        let panel = |window: &Window| {
-            let (factor, own) = (
-                &found.predictions.factors[window.factor],
-                found.predictions.recipes.get(0)[window.factor],
-            );
-            let is_labels = factor.levels.is_some();
-            let x = window
-                .settings
-                .iter()
-                .zip(0..)
-                .map(|(&setting, place)| if is_labels { f64::from(place) } else { setting })
-                .collect_vec();
-            let together = (0..x.len())
-                .map(|at| {
-                    window
-                        .chances
-                        .iter()
-                        .map(|chances| chances[at])
-                        .product::<f64>()
-                })
-                .collect_vec();
-            let series = singles
-                .iter()
-                .enumerate()
-                .map(|(index, &at)| {
-                    (
-                        found.goals[at].text.as_str(),
-                        &window.chances[at],
-                        single(index),
-                    )
-                })
-                .chain([("all goals", &together, all)]);
-            let mut marks = Vec::from_iter(
-                window
-                    .from
-                    .zip(window.to)
-                    .map(|ends| Mark::rectangle(ends, (-4.0, 104.0), shade)),
-            );
-            numbers.columns.push((
-                factor.quantity.label(),
-                factor.column(window.settings.iter().copied()),
-            ));
-            for (name, chances, style) in series {
-                numbers.numbers(format!("chance of {name}"), chances.iter().copied());
-                let points = x
-                    .iter()
-                    .zip(chances)
-                    .map(|(&x, chance)| (x, 100.0 * chance))
-                    .collect();
-                marks.push(if is_labels {
-                    Mark::Points(points, style)
-                } else {
-                    Mark::Line(points, style)
-                });
-            }
-            marks.extend(
-                window
-                    .settings
-                    .iter()
-                    .position(|&setting| setting == own)
-                    .map(|at| Mark::Disc((x[at], 100.0 * together[at]), 24, chosen)),
-            );
-            let x = if is_labels {
-                Axis::labels(
-                    factor.quantity.label(),
-                    window.settings.iter().map(|&code| factor.show(code)),
-                )
-            } else {
-                Axis::around(factor.quantity.label(), x)
-            };
-            Panel::new(x, Axis::between("Chance (%)", (-4.0, 104.0)), marks)
-        };
-        let panels = windows.iter().take(MOST_PANELS).map(panel).collect();
-        let mut legend = vec![
-            Key::new("recipe", chosen, Symbol::Marker),
-            Key::new("window", shade, Symbol::Patch),
-            Key::new("all goals", all, Symbol::Line),
-        ];
-        legend.extend(
-            singles
-                .iter()
-                .enumerate()
-                .map(|(index, &at)| Key::new(&found.goals[at].text, single(index), Symbol::Both)),
-        );
-        let caption =
-            "The chance that a new run meets the goals as one factor moves away from the best recipe.".to_owned();
-        Some(Plot::grid(panels, legend).into_figure("window".to_owned(), caption, numbers))
+        for window in windows.iter().take(MOST_PANELS) {
+            let factor = &found.predictions.factors[window.factor];
+            let curves = curves(window, &goals);
+            panels.push(panel(window, factor, &curves, best_recipe[window.factor]));
+            add_numbers(&mut numbers, window, factor, &curves);
+        }
+        let caption = "The chance that a new run meets the goals as one factor moves away from \
+                       the best recipe.";
+        let plot = Plot::new(panels, legend(&goals));
+        Some(plot.into_figure("window".to_owned(), caption.to_owned(), numbers))
     }
+}
+
+/// A goal that has a curve of its own.
+struct SeparateGoal<'a> {
+    /// Its place among all goals.
+    index: usize,
+    text: &'a str,
+    style: Style,
+}
+
+/// The goals that are limits, if there are several. The curve of a single one is that of all goals.
+fn separate_goals(found: &Found) -> Vec<SeparateGoal<'_>> {
+    let goals = &found.goals;
+    let limits = goals
+        .iter()
+        .positions(|goal| matches!(goal.aim, Aim::Within(_)))
+        .collect_vec();
+    if limits.len() < 2 {
+        return Vec::new();
+    }
+    // The solid line is kept for all goals together.
+    let dashed = &Pattern::ALL[1..];
+    let separate = |(series, index): (usize, usize)| SeparateGoal {
+        index,
+        text: &goals[index].text,
+        style: Style::series(series).with_pattern(dashed[series % dashed.len()]),
+    };
+    limits.into_iter().enumerate().map(separate).collect()
+}
+
+/// A chance at each of a window's settings.
+struct Curve<'a> {
+    name: &'a str,
+    chances: Vec<f64>,
+    style: Style,
+}
+
+/// One for each separate goal, and last the one for all goals.
+fn curves<'a>(window: &Window, goals: &[SeparateGoal<'a>]) -> Vec<Curve<'a>> {
+    let separate = goals.iter().map(|goal| Curve {
+        name: goal.text,
+        chances: window.chances[goal.index].clone(),
+        style: goal.style,
+    });
+    let settings = 0..window.settings.len();
+    let together = Curve {
+        name: ALL_GOALS,
+        chances: settings
+            .map(|setting| chance_of_all(window, setting))
+            .collect(),
+        style: Style::plain(INK),
+    };
+    separate.chain([together]).collect()
+}
+
+fn chance_of_all(window: &Window, setting: usize) -> f64 {
+    window
+        .chances
+        .iter()
+        .map(|chances| chances[setting])
+        .product()
+}
+
+/// `chosen` is the recipe's own setting of the factor.
+fn panel(window: &Window, factor: &Factor, curves: &[Curve], chosen: f64) -> Panel {
+    let settings = window.settings.iter().copied();
+    let x = match factor.levels {
+        Some(_) => Axis::categorical(
+            factor.quantity.label(),
+            settings.map(|code| factor.show(code)),
+        ),
+        None => Axis::around(factor.quantity.label(), settings),
+    };
+    let point = |setting: usize, chance: f64| {
+        let along = if x.is_categorical {
+            setting as f64
+        } else {
+            window.settings[setting]
+        };
+        (along, 100.0 * chance)
+    };
+
+    let mut marks = Vec::new();
+    if let (Some(from), Some(to)) = (window.from, window.to) {
+        marks.push(Mark::rectangle(from..to, CHANCES, window_style()));
+    }
+    for curve in curves {
+        let chances = curve.chances.iter().enumerate();
+        let points = chances
+            .map(|(setting, &chance)| point(setting, chance))
+            .collect();
+        marks.push(if x.is_categorical {
+            Mark::Points(points, curve.style)
+        } else {
+            Mark::Line(points, curve.style)
+        });
+    }
+    if let Some(setting) = window.settings.iter().position(|&value| value == chosen) {
+        marks.push(Mark::Marker {
+            centre: point(setting, chance_of_all(window, setting)),
+            radius: 24,
+            style: recipe_style(),
+        });
+    }
+    Panel::new(x, Axis::between("Chance (%)", CHANCES), marks)
+}
+
+fn add_numbers(numbers: &mut Frame, window: &Window, factor: &Factor, curves: &[Curve]) {
+    let settings = factor.column(window.settings.iter().copied());
+    numbers.columns.push((factor.quantity.label(), settings));
+    for curve in curves {
+        let header = format!("chance of {}", curve.name);
+        numbers.numbers(header, curve.chances.iter().copied());
+    }
+}
+
+fn legend(goals: &[SeparateGoal]) -> Vec<Key> {
+    let mut legend = vec![
+        Key::new("recipe", recipe_style(), Symbol::Marker),
+        Key::new("window", window_style(), Symbol::Patch),
+        Key::new(ALL_GOALS, Style::plain(INK), Symbol::Line),
+    ];
+    for goal in goals {
+        legend.push(Key::new(goal.text, goal.style, Symbol::LineAndMarker));
+    }
+    legend
+}
+
+fn recipe_style() -> Style {
+    Style::plain(INK).hollow().with_pattern(Pattern::Diamond)
+}
+
+fn window_style() -> Style {
+    Style::plain(GREY).faint(0.25)
 }
