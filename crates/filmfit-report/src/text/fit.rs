@@ -1,12 +1,20 @@
 //! What `fit` found, in the order that a scientist asks.
 
 use super::{Block, Listing, UNDEFINED, data, rounded, score, size};
+use filmfit::dataset::Bounds;
 use filmfit::explain::Effect;
 use filmfit::fit::Findings;
-use filmfit::numbers::{counted, listing, plain, rows, significant};
-use filmfit::validate::{Validation, Verdict};
+use filmfit::numbers::{counted, listing, percent, plain, rows, significant};
+use filmfit::table::without_unit;
+use filmfit::validate::{Comparison, HeldOut, Validation, Verdict};
 use filmfit::{Kind, Model};
 use itertools::Itertools;
+
+/// Why the two columns of R² differ.
+pub const TRAINING_FLATTERS: &str = "Training R² scores a model on the runs it was fitted to, \
+    and a flexible one can memorise them. Only held-out scores say how well it predicts.";
+/// An error under this multiple of the repeatability is mostly scatter between replicates.
+const NEAR_NOISE: f64 = 1.3;
 
 /// A kind's name in a table or a sentence.
 pub fn kind_name(kind: Kind) -> &'static str {
@@ -38,55 +46,64 @@ pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> St
         .unwrap_or_default();
     let explained = format!(
         "The model explains {} of the variation in held-out runs",
-        filmfit::numbers::percent(scores.r2.unwrap_or(0.0))
+        percent(scores.r2.unwrap_or(0.0))
     );
-    let is_at_noise = findings
+    let is_near_noise = findings
         .repeatability
         .zip(scores.rmse)
-        .is_some_and(|(noise, error)| error < 1.3 * noise);
+        .is_some_and(|(noise, error)| error < NEAR_NOISE * noise);
     match validation.verdict {
-        Verdict::Usable => format!("{explained}. Use it inside the measured ranges, and confirm a chosen recipe with a run."),
-        Verdict::TrendOnly if is_at_noise => format!("{explained}; most of the rest is scatter between replicates. Steady the process or the measurement."),
-        Verdict::TrendOnly => format!("{explained}. Trust its directions more than its numbers; `filmfit suggest` picks runs that improve it."),
-        Verdict::NoEvidence if scores.r2.is_none() => "The response is the same in every held-out run, so there is nothing to explain.".to_owned(),
-        Verdict::NoEvidence => "Held-out runs are not predicted clearly better than by their mean. Add runs, widen the ranges, or look for a factor that is not in the table.".to_owned(),
-        Verdict::TooFew => format!("Only {} could be held out, and a verdict needs 5. `filmfit suggest` picks more.", counted(validation.held_out_recipes, "recipe")),
+        Verdict::Usable => format!(
+            "{explained}. Use it inside the measured ranges, \
+             and confirm a chosen recipe with a run."
+        ),
+        Verdict::TrendOnly if is_near_noise => format!(
+            "{explained}; most of the rest is scatter between replicates. \
+             Steady the process or the measurement."
+        ),
+        Verdict::TrendOnly => format!(
+            "{explained}. Trust its directions more than its numbers; \
+             `filmfit suggest` picks runs that improve it."
+        ),
+        Verdict::NoEvidence if scores.r2.is_none() => String::from(
+            "The response is the same in every held-out run, so there is nothing to explain.",
+        ),
+        Verdict::NoEvidence => String::from(
+            "Held-out runs are not predicted clearly better than by their mean. \
+             Add runs, widen the ranges, or look for a factor that is not in the table.",
+        ),
+        Verdict::TooFew => format!(
+            "Only {} could be held out, and a verdict needs 5. `filmfit suggest` picks more.",
+            counted(validation.held_out_recipes, "recipe")
+        ),
     }
 }
 
 /// The typical error beside the mean's and the repeatability, and how often the intervals held.
 pub fn errors(findings: &Findings, validation: &Validation, chosen: Kind) -> Option<String> {
     let amount = |error: f64| findings.quantity.amount(significant(error, 2));
-    let (ours, of_mean) = (
-        validation.of(chosen)?.held_out.rmse?,
-        validation.of(Kind::Mean)?.held_out.rmse?,
-    );
-    let replicates = findings
-        .repeatability
-        .map(|noise| format!("; repeatability: {}", amount(noise)))
-        .unwrap_or_default();
-    let inside = validation
-        .held_out
-        .iter()
-        .filter(|run| run.is_inside())
-        .count();
+    let error = amount(validation.of(chosen)?.held_out.rmse?);
+    let error_of_mean = amount(validation.of(Kind::Mean)?.held_out.rmse?);
+    let repeatability = match findings.repeatability {
+        Some(noise) => format!("; repeatability: {}", amount(noise)),
+        None => String::new(),
+    };
+    let runs = &validation.held_out;
+    let inside = runs.iter().filter(|run| run.is_inside()).count();
     Some(format!(
-        "Typical held-out error: {} (guessing the mean: {}{replicates}). {inside} of {} held-out runs fell inside their 90 % interval.",
-        amount(ours),
-        amount(of_mean),
-        validation.held_out.len()
+        "Typical held-out error: {error} (guessing the mean: {error_of_mean}{repeatability}). \
+         {inside} of {} held-out runs fell inside their 90 % interval.",
+        runs.len()
     ))
 }
 
 /// "-10.1 ± 0.6".
 fn change(effect: &Effect) -> String {
-    let doubt = effect.uncertainty.max(1e-3 * effect.change.abs());
-    format!(
-        "{}{} ± {}",
-        if effect.change > 0.0 { "+" } else { "" },
-        rounded(effect.change, doubt),
-        rounded(effect.uncertainty, doubt)
-    )
+    let precision = effect.uncertainty.max(1e-3 * effect.change.abs());
+    let sign = if effect.change > 0.0 { "+" } else { "" };
+    let change = rounded(effect.change, precision);
+    let uncertainty = rounded(effect.uncertainty, precision);
+    format!("{sign}{change} ± {uncertainty}")
 }
 
 /// The factors whose effect is clear. A model with no evidence names none.
@@ -103,97 +120,85 @@ pub fn clear_effects(findings: &Findings) -> Vec<&Effect> {
 
 /// The factors that matter, in a sentence.
 pub fn effects(findings: &Findings) -> Option<String> {
-    let words = |effect: &Effect| {
+    let clear = clear_effects(findings);
+    if clear.is_empty() {
+        return None;
+    }
+    let describe = |effect: &Effect| {
         format!(
             "{} ({} from {} to {})",
-            filmfit::table::without_unit(&effect.factor),
+            without_unit(&effect.factor),
             findings.quantity.amount(change(effect)),
             effect.from,
             effect.to
         )
     };
-    let clear = clear_effects(findings);
-    (!clear.is_empty()).then(|| {
-        format!(
-            "Factors that matter: {}.",
-            listing(clear.into_iter().map(words))
-        )
-    })
+    let factors = listing(clear.into_iter().map(describe));
+    Some(format!("Factors that matter: {factors}."))
 }
 
-/// Surprising runs, runs that were not validated, limits, and a kind that did better.
+/// Surprising runs, runs that were not validated, a kind that did better, and the response's bounds.
 pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<String> {
-    let mut remarks = Vec::new();
-    if let Some(validation) = validation {
-        let surprising = validation
-            .held_out
-            .iter()
-            .filter(|run| run.surprising)
-            .map(|run| {
-                let show = |value: f64| rounded(value, (run.upper - run.lower) / 2.0);
-                format!(
-                    "row {} ({}, expected {} to {})",
-                    run.row,
-                    significant(run.measured, 5),
-                    show(run.lower),
-                    show(run.upper)
-                )
-            });
-        let surprising = surprising.collect_vec();
-        remarks.extend(
-            (!surprising.is_empty())
-                .then(|| format!("Surprising, and worth checking: {}.", listing(surprising))),
-        );
-        let apart = &validation.not_validated;
-        remarks.extend((!apart.is_empty()).then(|| {
-            format!(
-                "Not open to validation, as the only recipe with its label: {}.",
-                rows(apart.iter().copied())
-            )
-        }));
-        remarks.extend(validation.better.map(|kind| {
-            format!(
-                "--model {} did clearly better on these held-out runs.",
-                kind.name()
-            )
-        }));
+    let remarks = [
+        validation.and_then(surprising_runs),
+        validation.and_then(runs_not_validated),
+        validation.and_then(better_kind),
+        bounds(findings.limits),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
+fn surprising_runs(validation: &Validation) -> Option<String> {
+    let describe = |run: &HeldOut| {
+        let half_width = (run.upper - run.lower) / 2.0;
+        format!(
+            "row {} ({}, expected {} to {})",
+            run.row,
+            significant(run.measured, 5),
+            rounded(run.lower, half_width),
+            rounded(run.upper, half_width)
+        )
+    };
+    let surprising = validation.held_out.iter().filter(|run| run.surprising);
+    let runs = surprising.map(describe).collect_vec();
+    if runs.is_empty() {
+        return None;
     }
-    remarks.extend(
-        match (
-            findings.bounds.lower.map(plain),
-            findings.bounds.upper.map(plain),
-        ) {
-            (Some(lower), Some(upper)) => {
-                Some(format!("Predictions are held between {lower} and {upper}."))
-            }
-            (Some(lower), None) => Some(format!("Predictions are held at or above {lower}.")),
-            (None, Some(upper)) => Some(format!("Predictions are held at or below {upper}.")),
-            (None, None) => None,
-        },
-    );
-    remarks
+    Some(format!(
+        "Surprising, and worth checking: {}.",
+        listing(runs)
+    ))
+}
+
+fn runs_not_validated(validation: &Validation) -> Option<String> {
+    if validation.not_validated.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Not open to validation, as the only recipe with its label: {}.",
+        rows(validation.not_validated.iter().copied())
+    ))
+}
+
+fn better_kind(validation: &Validation) -> Option<String> {
+    let kind = validation.better?.name();
+    Some(format!(
+        "--model {kind} did clearly better on these held-out runs."
+    ))
+}
+
+fn bounds(bounds: Bounds) -> Option<String> {
+    let held = match (bounds.lower.map(plain), bounds.upper.map(plain)) {
+        (Some(lower), Some(upper)) => format!("between {lower} and {upper}"),
+        (Some(lower), None) => format!("at or above {lower}"),
+        (None, Some(upper)) => format!("at or below {upper}"),
+        (None, None) => return None,
+    };
+    Some(format!("Predictions are held {held}."))
 }
 
 /// The kinds side by side; the chosen one is starred.
 pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
-    let row = |model: &filmfit::validate::Comparison| {
-        let name = format!(
-            "{}{}",
-            kind_name(model.model),
-            if model.model == chosen { " *" } else { "" }
-        );
-        let coverage = model.coverage.map_or(UNDEFINED.to_owned(), |share| {
-            format!("{:.0} %", 100.0 * share)
-        });
-        vec![
-            name,
-            score(model.training.r2),
-            score(model.held_out.r2),
-            size(model.held_out.rmse),
-            size(model.held_out.mae),
-            coverage,
-        ]
-    };
     let header = [
         "Model (* saved)",
         "Training\nR²",
@@ -202,58 +207,58 @@ pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
         "Held-out\nMAE",
         "Inside 90 %\ninterval",
     ];
+    let row = |comparison: &Comparison| {
+        let star = if comparison.model == chosen { " *" } else { "" };
+        let coverage = match comparison.coverage {
+            Some(share) => format!("{:.0} %", 100.0 * share),
+            None => UNDEFINED.to_owned(),
+        };
+        vec![
+            format!("{}{star}", kind_name(comparison.model)),
+            score(comparison.training.r2),
+            score(comparison.held_out.r2),
+            size(comparison.held_out.rmse),
+            size(comparison.held_out.mae),
+            coverage,
+        ]
+    };
     Listing::new(header, validation.models.iter().map(row))
 }
 
-/// Why the two columns of R² differ.
-pub const TRAINING_FLATTERS: &str = "Training R² scores a model on the runs it was fitted to, and a flexible one can memorise them. Only held-out scores say how well it predicts.";
-
 /// All that `fit` prints.
 pub fn summary(model: &Model) -> Vec<Block> {
-    let (mut blocks, chosen) = (
-        data::summary(model.data(), model.settings().model == Kind::Paper),
-        model.settings().model,
-    );
+    let chosen = model.settings().model;
+    let mut blocks = data::summary(model.data(), chosen == Kind::Paper);
     for findings in model.findings() {
-        let (name, validation) = (findings.quantity.label(), findings.validation.as_ref());
-        blocks.push(Block::Heading(format!(
-            "{name}: {} of {}",
-            counted(findings.rows, "run"),
-            counted(findings.recipes, "recipe")
-        )));
-        let lines = match validation {
-            Some(validation) => {
-                let verdict = format!(
-                    "{}. {}",
-                    verdict_name(validation.verdict),
-                    verdict(findings, validation, chosen)
-                );
-                [
-                    Some(verdict),
-                    errors(findings, validation, chosen),
-                    effects(findings),
-                ]
-            }
-            None => [
-                Some(format!("{}, not validated.", kind_name(chosen))),
-                None,
-                None,
-            ],
-        };
-        blocks.extend(
-            lines
-                .into_iter()
-                .flatten()
-                .chain(remarks(findings, validation))
-                .map(Block::Line),
-        );
-        blocks.extend(validation.map(|validation| Block::Table(comparison(validation, chosen))));
+        blocks.extend(response_summary(findings, chosen));
     }
-    blocks.extend(
-        model
-            .settings()
-            .validate
-            .then(|| Block::Line(format!("\n{TRAINING_FLATTERS}"))),
+    if model.settings().validate {
+        blocks.push(Block::Line(format!("\n{TRAINING_FLATTERS}")));
+    }
+    blocks
+}
+
+fn response_summary(findings: &Findings, chosen: Kind) -> Vec<Block> {
+    let heading = format!(
+        "{}: {} of {}",
+        findings.quantity.label(),
+        counted(findings.rows, "run"),
+        counted(findings.recipes, "recipe")
     );
+    let validation = findings.validation.as_ref();
+    let mut lines = Vec::new();
+    if let Some(validation) = validation {
+        let name = verdict_name(validation.verdict);
+        lines.push(format!("{name}. {}", verdict(findings, validation, chosen)));
+        lines.extend(errors(findings, validation, chosen));
+        lines.extend(effects(findings));
+    } else {
+        lines.push(format!("{}, not validated.", kind_name(chosen)));
+    }
+    lines.extend(remarks(findings, validation));
+
+    let mut blocks = vec![Block::Heading(heading)];
+    blocks.extend(lines.into_iter().map(Block::Line));
+    blocks.extend(validation.map(|validation| Block::Table(comparison(validation, chosen))));
     blocks
 }
