@@ -2,9 +2,11 @@
 
 mod copy;
 mod onnx;
+mod recipes;
+mod training;
 mod workbook;
 
-use crate::dataset::{Bounds, Quantity, Recipes};
+use crate::dataset::{Bounds, Dataset, Quantity, Recipes};
 use crate::error::input;
 use crate::fit::{Model, Predicted, Predictions};
 use crate::model::ScaledNetwork;
@@ -13,6 +15,7 @@ use crate::progress::Meter;
 use crate::{DEFAULT_LEVEL, Progress, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
+use recipes::{Purpose, RandomRecipes};
 use serde::Serialize;
 use std::path::Path;
 
@@ -28,13 +31,8 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension names.
     pub fn of(path: &Path) -> Result<Self> {
-        match path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
-            .as_str()
-        {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        match extension.to_lowercase().as_str() {
             "xlsx" => Ok(Self::Workbook),
             "onnx" => Ok(Self::Onnx),
             _ => Err(input!(
@@ -57,39 +55,75 @@ pub struct Exported {
     pub largest_difference: f64,
     /// The model's held-out RMSE, if it was validated.
     pub held_out_error: Option<f64>,
-    limits: Bounds,
+    #[serde(rename = "limits")]
+    bounds: Bounds,
     network: ScaledNetwork,
 }
 
 impl Exported {
     /// How true it is, in a sentence.
     pub fn statement(&self) -> String {
-        let (name, amount) = (self.quantity.bare(), |size: f64| {
-            self.quantity.amount(significant(size, 2))
-        });
-        let error = self
-            .held_out_error
-            .map_or("The model was not validated.".to_owned(), |error| {
-                format!("The model's own held-out error is {}.", amount(error))
-            });
+        let name = self.quantity.bare();
+        let error = match self.held_out_error {
+            Some(error) => format!("The model's own held-out error is {}.", self.amount(error)),
+            None => "The model was not validated.".to_owned(),
+        };
         if !self.is_copy {
             return format!("{name}: the model itself. {error}");
         }
         let widths = self.network.network.shape.hidden().join("-");
         format!(
-            "{name}: a copy in a {widths} network, which differs from the model by at most {} on {} fresh points. {error}",
-            amount(self.largest_difference),
+            "{name}: a copy in a {widths} network, \
+             which differs from the model by at most {} on {} fresh points. {error}",
+            self.amount(self.largest_difference),
             copy::FRESH_POINTS
         )
+    }
+
+    /// An error or a difference, with its unit.
+    fn amount(&self, size: f64) -> String {
+        self.quantity.amount(significant(size, 2))
     }
 
     fn predict(&self, recipes: &Recipes) -> Vec<f64> {
         self.network
             .predict(recipes)
             .into_iter()
-            .map(|value| self.limits.hold(value))
+            .map(|value| self.bounds.hold(value))
             .collect()
     }
+
+    /// The network's layers, from the first hidden one to the output.
+    fn layers(&self) -> Vec<Layer<'_>> {
+        let network = &self.network.network;
+        let count = network.layers().count();
+        let mut layers = Vec::new();
+        for (inputs, parameters) in network.layers() {
+            let units = parameters.chunks(1 + inputs).map(|unit| Unit {
+                bias: unit[0],
+                weights: &unit[1..],
+            });
+            layers.push(Layer {
+                inputs,
+                units: units.collect(),
+                is_output: layers.len() + 1 == count,
+            });
+        }
+        layers
+    }
+}
+
+struct Layer<'a> {
+    /// How many values each unit takes. The network of a constant response takes none.
+    inputs: usize,
+    units: Vec<Unit<'a>>,
+    /// The output is linear; every other layer ends with tanh.
+    is_output: bool,
+}
+
+struct Unit<'a> {
+    bias: f64,
+    weights: &'a [f64],
 }
 
 /// The result of [`Model::export`].
@@ -108,41 +142,44 @@ impl Model {
     /// The model as a file that needs no filmfit. It takes and gives raw units, and has no intervals.
     /// A model that no network copies closely enough is refused.
     pub fn export(&self, format: Format, progress: &dyn Progress) -> Result<Export> {
-        let (data, count) = (self.data(), self.findings().len());
-        let meter = Meter::new(progress, "Copying into networks", count * copy::PARTS);
+        let data = self.data();
+        let count = self.findings().len();
+        let meter = Meter::new(progress, "Copying into networks", count * training::PARTS);
         let responses: Vec<Exported> = (0..count)
             .into_par_iter()
-            .map(|response| copy::network(self, response, &meter.part(copy::PARTS)))
+            .map(|response| copy::network(self, response, &meter.part(training::PARTS)))
             .collect::<Result<_>>()?;
         let bytes = match format {
             Format::Workbook => workbook::write(data, &responses)
                 .map_err(|error| input!("the workbook cannot be written: {error}"))?,
             Format::Onnx => onnx::write(data, &responses),
         };
-        let recipes = copy::Points::new(data, &data.sample(0), 0).take(workbook::ROWS as usize);
-        let none = vec![f64::NAN; recipes.len()];
-        let predicted = |exported: &Exported| Predicted {
-            quantity: exported.quantity.clone(),
-            value: exported.predict(&recipes),
-            lower: none.clone(),
-            upper: none.clone(),
-            measured: None,
-        };
-        let (values, extrapolation) = (
-            responses.iter().map(predicted).collect(),
-            vec![None; recipes.len()],
-        );
+        let check = example_predictions(data, &responses);
         Ok(Export {
             bytes,
             responses,
-            check: Predictions {
-                factors: data.factors.clone(),
-                recipes,
-                responses: values,
-                extrapolation,
-                level: DEFAULT_LEVEL,
-                left_out: Vec::new(),
-            },
+            check,
         })
+    }
+}
+
+/// What the networks give for as many random recipes as the workbook has room for.
+fn example_predictions(data: &Dataset, responses: &[Exported]) -> Predictions {
+    let count = workbook::RECIPES as usize;
+    let recipes = RandomRecipes::new(data, &data.sample(0), Purpose::Examples).take(count);
+    let predicted = |exported: &Exported| Predicted {
+        quantity: exported.quantity.clone(),
+        value: exported.predict(&recipes),
+        lower: vec![f64::NAN; count],
+        upper: vec![f64::NAN; count],
+        measured: None,
+    };
+    Predictions {
+        factors: data.factors.clone(),
+        responses: responses.iter().map(predicted).collect(),
+        recipes,
+        extrapolation: vec![None; count],
+        level: DEFAULT_LEVEL,
+        left_out: Vec::new(),
     }
 }
