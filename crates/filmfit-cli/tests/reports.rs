@@ -4,78 +4,69 @@ mod common;
 
 use common::{ANNEALING, Lab};
 
-fn files(lab: &Lab, folder: &str, extension: &str) -> Vec<String> {
-    let names = std::fs::read_dir(lab.path(folder))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    itertools::sorted(names.filter_map(|name| Some(name.strip_suffix(extension)?.to_owned())))
-        .collect()
+/// The sorted stems of a folder's files that have this extension.
+fn stems(lab: &Lab, folder: &str, extension: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(lab.path(folder)).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let stems = names.filter_map(|name| Some(name.strip_suffix(extension)?.to_owned()));
+    itertools::sorted(stems).collect()
+}
+
+/// Runs `command` on the annealing table, with its figures in the folder `out`.
+/// The report must stand alone, say where it came from, and hold just these figures.
+fn check_report(lab: &Lab, command: &str, flags: &str, figures: &[&str]) {
+    let line = format!("{command} {ANNEALING} {flags} --figures out");
+    lab.text(&line);
+    let html = lab.read(&format!("annealing-{command}.html"));
+    assert!(html.len() < 2_000_000);
+    for provenance in [&line, "synthetic", "SHA-256"] {
+        assert!(html.contains(provenance), "{provenance}");
+    }
+    for fetch in ["<script", "src=", "href=\"http", "url("] {
+        assert!(!html.contains(fetch), "{fetch}");
+    }
+    for extension in [".svg", ".pdf", ".png", ".csv"] {
+        assert_eq!(stems(lab, "out", extension), figures);
+    }
+    for name in figures {
+        let svg = lab.read(&format!("out/{name}.svg"));
+        assert!(html.contains(&svg), "{name}");
+    }
 }
 
 #[test]
-fn each_figure_is_in_the_report_and_in_four_files() {
-    let lab = Lab::new();
-    let expected = [
-        (
-            "study",
-            "--repeats 3",
-            &[
-                "correlations",
-                "depths-1-thickness",
-                "network-1-thickness",
-                "parity-1",
-                "runs-1-thickness",
-                "spread-1-thickness",
-            ][..],
-        ),
-        (
-            "fit",
-            "--seed 7",
-            &[
-                "curves-1-thickness",
-                "effects-1-thickness",
-                "held-out-1-thickness",
-                "map-1-thickness",
-                "residuals-1-thickness",
-            ],
-        ),
+fn each_figure_of_a_study_is_in_the_report_and_in_four_files() {
+    let figures = [
+        "correlations",
+        "depths-1-thickness",
+        "network-1-thickness",
+        "parity-1",
+        "runs-1-thickness",
+        "spread-1-thickness",
     ];
-    for (command, flags, figures) in expected {
-        let line = format!("{command} {ANNEALING} {flags} --figures {command}");
-        lab.text(&line);
-        let html = lab.read(&format!("annealing-{command}.html"));
-        assert!(
-            html.len() < 2_000_000
-                && html.contains(&line)
-                && html.contains("synthetic")
-                && html.contains("SHA-256")
-        );
-        assert!(
-            !["<script", "src=", "href=\"http", "url("]
-                .iter()
-                .any(|fetch| html.contains(fetch))
-        );
-        assert!(
-            [".svg", ".pdf", ".png", ".csv"]
-                .iter()
-                .all(|extension| files(&lab, command, extension) == figures)
-        );
-        assert!(
-            figures
-                .iter()
-                .all(|name| html.contains(&lab.read(&format!("{command}/{name}.svg"))))
-        );
-    }
-    // 85 mm at 300 dots an inch.
-    assert_eq!(
-        std::fs::read(lab.path("fit/map-1-thickness.png")).unwrap()[16..20],
-        1004_u32.to_be_bytes()
-    );
+    check_report(&Lab::new(), "study", "--repeats 3", &figures);
+}
+
+#[test]
+fn each_figure_of_a_fit_is_in_the_report_and_in_four_files() {
+    let lab = Lab::new();
+    let figures = [
+        "curves-1-thickness",
+        "effects-1-thickness",
+        "held-out-1-thickness",
+        "map-1-thickness",
+        "residuals-1-thickness",
+    ];
+    check_report(&lab, "fit", "--seed 7", &figures);
+
+    let png = std::fs::read(lab.path("out/map-1-thickness.png")).unwrap();
+    let width = u32::from_be_bytes(png[16..20].try_into().unwrap());
+    assert_eq!(width, 1004, "85 mm at 300 dots an inch");
+
     let answer = lab.json(&format!("fit {ANNEALING} --seed 7 --no-report"));
-    assert!(lab.read("fit/held-out-1-thickness.csv").contains(&format!(
-        "4,48.5,{},",
-        answer["responses"][0]["held_out"][0]["value"]
-    )));
+    let predicted = &answer["responses"][0]["held_out"][0]["value"];
+    let csv = lab.read("out/held-out-1-thickness.csv");
+    assert!(csv.contains(&format!("4,48.5,{predicted},")), "{csv}");
 }
 
 #[test]
@@ -97,18 +88,15 @@ fn users_text_stays_text() {
             "{command} odd.csv -x '=1+1,</script><b>' -y '厚度 <λ₀>' --report r.html --figures out"
         ));
         let html = lab.read("r.html");
-        assert!(
-            html.contains("&lt;/script&gt;&lt;b&gt;")
-                && html.contains("$x$")
-                && !["</script>", "<i>", "<λ"]
-                    .iter()
-                    .any(|raw| html.contains(raw))
-        );
+        for escaped in ["&lt;/script&gt;&lt;b&gt;", "$x$"] {
+            assert!(html.contains(escaped), "{command}: {escaped}");
+        }
+        for raw in ["</script>", "<i>", "<λ"] {
+            assert!(!html.contains(raw), "{command}: {raw}");
+        }
     }
-    assert!(
-        lab.read("out/curves-1-厚度-λ₀.svg").contains("$x$")
-            && lab.read("out/correlations.csv").contains("\n'=1+1,")
-    );
+    assert!(lab.read("out/curves-1-厚度-λ₀.svg").contains("$x$"));
+    assert!(lab.read("out/correlations.csv").contains("\n'=1+1,"));
 }
 
 #[test]
@@ -122,16 +110,14 @@ fn bare_and_degenerate_results_have_reports_too() {
         "one.csv",
         "T,k,d,n,tiny\n1,5,2,1,0\n1,5,2,3,0\n1,5,2,2,0\n1,5,2,7,0\n",
     );
-    for (table, command) in itertools::iproduct!(
-        ["flat.csv", "one.csv"],
-        [
-            "study",
-            "study --validation none",
-            "study --validation loo",
-            "fit",
-            "fit --no-validate --model svr"
-        ]
-    ) {
+    let commands = [
+        "study",
+        "study --validation none",
+        "study --validation loo",
+        "fit",
+        "fit --no-validate --model svr",
+    ];
+    for (table, command) in itertools::iproduct!(["flat.csv", "one.csv"], commands) {
         lab.text(&format!(
             "{command} {table} -x T,k -y d,n,tiny --report r.html"
         ));
