@@ -43,9 +43,9 @@ impl<'a> View<'a> {
         let runs = data
             .recipes
             .iter()
-            .zip(&data.responses[response].values)
+            .zip(data.responses[response].values())
             .filter(|(_, measured)| !measured.is_nan())
-            .map(|(recipe, &measured)| Run { recipe, measured });
+            .map(|(recipe, measured)| Run { recipe, measured });
         Self {
             model,
             data,

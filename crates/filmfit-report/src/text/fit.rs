@@ -143,7 +143,7 @@ pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<Stri
         validation.and_then(surprising_runs),
         validation.and_then(runs_not_validated),
         validation.and_then(better_kind),
-        bounds(findings.limits),
+        bounds(findings.bounds),
     ];
     remarks.into_iter().flatten().collect()
 }

@@ -61,7 +61,7 @@ fn exported(model: &Model, response: usize, network: ScaledNetwork) -> Exported 
         is_copy: false,
         largest_difference: 0.0,
         held_out_error: held_out_error(model, response),
-        bounds: findings.limits,
+        bounds: findings.bounds,
         network,
     }
 }
