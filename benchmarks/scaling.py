@@ -89,18 +89,20 @@ def by_page(binary: str, x: str, command: str) -> Cost:
         call("file?name=runs.csv", Path("runs.csv").read_bytes())
         if command in ("predict", "recipe", "export"):
             call("file?name=model.json", Path("model.json").read_bytes())
-        order = {
-            "job": "onnx" if command == "export" else command,
-            "model": (call("state")["model"] or {}).get("id"),
-            "kind": "gp",
-            "selection": {"factors": [x], "responses": ["y"]},
-            "settings": {"goals": ["y=1.5+-0.2"]} if command == "recipe" else {"goals": ["max y"], "count": 4},
+        model = (call("state")["model"] or {}).get("id")
+        columns = {"factors": [x], "responses": ["y"]}
+        orders: dict[str, dict[str, Any]] = {
+            "fit": {"job": "fit", "spec": columns},
+            "study": {"job": "study", "spec": columns},
+            "recipe": {"job": "recipe", "model": model, "spec": {"goals": ["y=1.5+-0.2"]}},
+            "suggest": {"job": "suggest", "spec": columns | {"goals": ["max y"], "count": 4}},
+            "export": {"job": "onnx", "model": model},
         }
         start = start if command == "inspect" else time.perf_counter()
         if command == "predict":
-            call("profile", {"model": order["model"], "recipe": [0.5] * len(x.split(",")), "goals": []})
+            call("profile", {"model": model, "recipe": [0.5] * len(x.split(",")), "goals": []})
         elif command != "inspect":
-            call("job", order)
+            call("job", orders[command])
             while call("job")["job"]:
                 time.sleep(0.02)
         seconds, succeeded = time.perf_counter() - start, call("state")["failure"] is None

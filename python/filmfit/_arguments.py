@@ -1,12 +1,11 @@
 """Arguments as the library's settings. A wrong type is refused here, by the keyword's name and in Python's terms."""
 
-import json
 import math
 import numbers
 import os
 import reprlib
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, SupportsIndex, get_args
+from typing import Any, Literal, SupportsIndex
 
 from . import _cells
 from ._core import InputError
@@ -26,11 +25,6 @@ MOST_LEVELS = 100
 
 def wrong(keyword: str, expected: str, given: Any) -> InputError:
     return InputError(f"{keyword} should be {expected}, not {reprlib.repr(given)} ({type(given).__name__})")
-
-
-def to_json(**fields: Any) -> str:
-    """Settings for the library, which has the default of each that is None."""
-    return json.dumps({name: value for name, value in fields.items() if value is not None})
 
 
 def is_several(given: Any) -> bool:
@@ -67,12 +61,6 @@ def whole(keyword: str, given: Any, bits: int = 32) -> int:
     return value
 
 
-def wholes(**given: Any) -> dict[str, int]:
-    """Those of the keywords that are not None."""
-    sizes = {"seed": 64}
-    return {key: whole(key, value, sizes.get(key, 32)) for key, value in given.items() if value is not None}
-
-
 def flag(keyword: str, given: Any) -> bool | None:
     value = _plain(given)
     if value is not None and not (isinstance(value, int) and value in (0, 1)):
@@ -80,21 +68,25 @@ def flag(keyword: str, given: Any) -> bool | None:
     return None if value is None else bool(value)
 
 
-def choice(keyword: str, given: Any, literal: Any) -> str | None:
-    if given is not None and not (isinstance(given, str) and given in get_args(literal)):
-        raise wrong(keyword, f"one of {', '.join(map(repr, get_args(literal)))}", given)
+def choice(keyword: str, given: Any, choices: list[str]) -> str:
+    if not (isinstance(given, str) and given in choices):
+        raise wrong(keyword, f"one of {', '.join(map(repr, choices))}", given)
     return given
 
 
-def span(keyword: str, given: Span | None) -> tuple[int, int] | None:
-    """The least and the most."""
-    if given is None:
-        return None
+def character(keyword: str, given: Any) -> str:
+    if not (isinstance(given, str) and len(given) == 1):
+        raise wrong(keyword, "one character", given)
+    return given
+
+
+def span(keyword: str, given: Span) -> str:
+    """The least and the most, as "1..4"."""
     values = [whole(keyword, value) for value in as_list(given)]
     is_pair = len(values) == 2 and not isinstance(given, range)
     if not values or not (is_pair or values == list(range(values[0], values[0] + len(values)))):
         raise wrong(keyword, "a number, a pair of the least and the most, or a range in steps of 1", given)
-    return values[0], values[-1]
+    return f"{values[0]}..{values[-1]}"
 
 
 def path(given: Any) -> str:
@@ -145,12 +137,3 @@ def _values(keyword: str, given: Any) -> str:
     if isinstance(given, Mapping) or any(map(is_several, values)) or all(map(pd.isna, values)):
         raise wrong(keyword, 'a value, a list of values or text such as "300..800:25"', given)
     return ",".join(dict.fromkeys(_cells.text(value) for value in values if not pd.isna(value)))
-
-
-def space(ranges: Settings, fix: Settings, require: Names, same: Names) -> dict[str, list[str]]:
-    return {
-        "ranges": assignments("ranges", ranges),
-        "fix": assignments("fix", fix),
-        "require": texts("require", require, "a+b<=100"),
-        "same": names("same", same),
-    }

@@ -1,23 +1,24 @@
-"""The package's functions. Their arguments are the command line's flags; docs/python.md lists them."""
+"""The package's functions. A keyword that has the name of one of the library's options is passed on as that."""
 
 import json
 from typing import Any, Literal
 
 from . import _arguments as arguments
 from . import _core
-from ._arguments import Kind, Names, Path, Settings, Span, assignments, choice, flag, name, names, to_json, wholes
+from ._arguments import Kind, Names, Path, Settings, Span, names
 from ._frames import Data, Frame, frame
 from ._notes import tell
 from ._results import Model, Study
 from ._runs import runs
+from ._spec import spec
 from ._tables import Given, Reading, from_path, take, take_candidates, to_pandas
 
 WidthRule = Literal["total", "cap"]
 
 
-def _call(function: str, given: Given, *settings: str) -> str:
+def _call(function: str, given: Given, options: str) -> str:
     """The call, for the report."""
-    fields = [f"{key}={value!r}" for text in settings for key, value in json.loads(text).items() if value != []]
+    fields = [f"{key}={value!r}" for key, value in json.loads(options).items()]
     return f"# filmfit.{function} in Python, on {'a file' if given.path else 'a frame'}, with\n{', '.join(fields)}"
 
 
@@ -47,27 +48,17 @@ def fit(
     categorical: Names = (),
     group: str | None = None,
     bounds: Settings = (),
+    measurement_error: Settings = (),
     seed: int | None = None,
     reading: Reading | None = None,
     threads: int = 0,
 ) -> Model:
     """Fits a model of each response `y` to the factors `x`, and validates it. In fit(X, y), y holds the values."""
     given, factors, responses = runs(data, x, y, reading)
-    chosen = to_json(
-        factors=factors,
-        responses=responses,
-        categorical=names("categorical", categorical) + given.categorical,
-        group=name("group", group),
-        bounds=assignments("bounds", bounds),
-    )
-    options = to_json(
-        model=choice("model", model, Kind),
-        validate=flag("validate", validate),
-        compare_all=flag("compare_all", compare_all),
-        **wholes(seed=seed),
-    )
-    core = _core.Model.fit(given.table, chosen, options, arguments.whole("threads", threads))
-    fitted = Model(core, _call("fit", given, chosen, options), given.path)
+    labels = names("categorical", categorical) + given.categorical
+    options = spec("fit", locals(), factors=factors, responses=responses, categorical=labels)
+    core = _core.Model.fit(given.table, options, arguments.whole("threads", threads))
+    fitted = Model(core, _call("fit", given, options), given.path)
     tell(fitted.summary["notes"])
     return fitted
 
@@ -97,29 +88,10 @@ def study(
 ) -> Study:
     """Runs the paper's procedure. `depths` and `widths` are a number, a pair of the least and the most, or a range."""
     given, factors, responses = runs(data, x, y, reading)
-    chosen = to_json(
-        factors=factors,
-        responses=responses,
-        categorical=names("categorical", categorical) + given.categorical,
-        measurement_error=assignments("measurement_error", measurement_error),
-    )
-    search = to_json(
-        depths=arguments.span("depths", depths),
-        widths=arguments.span("widths", widths),
-        width_rule=choice("width_rule", width_rule, WidthRule),
-        loss_goal=None if loss_goal is None else arguments.number("loss_goal", loss_goal),
-        **wholes(restarts=restarts, epochs=epochs, patience=patience),
-    )
-    options = to_json(
-        search=json.loads(search),
-        correlate=names("correlate", correlate),
-        stratify=name("stratify", stratify),
-        split_column=name("split_column", split_column),
-        **wholes(repeats=repeats, seed=seed),
-    )
-    held_out = validation if isinstance(validation, str | None) else str(arguments.whole("validation", validation))
-    core = _core.Study.run(given.table, chosen, options, held_out, arguments.whole("threads", threads))
-    result = Study(core, _call("study", given, chosen, options, to_json(validation=held_out)), given.path)
+    labels = names("categorical", categorical) + given.categorical
+    options = spec("study", locals(), factors=factors, responses=responses, categorical=labels)
+    core = _core.Study.run(given.table, options, arguments.whole("threads", threads))
+    result = Study(core, _call("study", given, options), given.path)
     tell(result.summary["data"]["notes"])
     return result
 
@@ -136,21 +108,25 @@ def suggest(
     require: Names = (),
     same: Names = (),
     candidates: Data = None,
+    model: Kind | None = None,
+    validate: bool = True,
     categorical: Names = (),
+    group: str | None = None,
     bounds: Settings = (),
+    measurement_error: Settings = (),
     seed: int | None = None,
     reading: Reading | None = None,
     threads: int = 0,
 ) -> Frame:
     """The run sheet of the next runs for goals such as "max LIDT", in random order; with no data, a first design."""
     factors, responses, goals = names("x", x), names("y", y), arguments.texts("goals", goals, "max LIDT")
-    given = None if data is None else take(data, reading, factors + responses + _core.goal_columns(goals))
+    wanted = factors + _core.response_names(spec("suggest", {}, responses=responses, goals=goals))
+    given = None if data is None else take(data, reading, wanted)
     listed = None if candidates is None else take_candidates(candidates, factors)
     typed = given or listed
     labels = names("categorical", categorical) + (typed.categorical if typed else [])
-    chosen = to_json(factors=factors, responses=responses, categorical=labels, bounds=assignments("bounds", bounds))
-    options = to_json(goals=goals, **wholes(count=count, seed=seed), **arguments.space(ranges, fix, require, same))
+    options = spec("suggest", locals(), factors=factors, responses=responses, categorical=labels)
     tables = [one.table if one else None for one in (given, listed)]
-    columns, notes = _core.suggest(tables[0], chosen, options, tables[1], arguments.whole("threads", threads))
+    columns, notes = _core.suggest(tables[0], options, tables[1], arguments.whole("threads", threads))
     tell(notes)
     return frame(columns, data)

@@ -8,12 +8,13 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from . import _core
-from ._arguments import Kind, choice, flag, number, to_json, whole, wholes
+from ._arguments import Kind, number, whole
 from ._columns import Column, as_numbers
 from ._frames import Data, as_frame, columns, is_polars
 from ._notes import tell
 from ._results import Model
 from ._runs import free_name, has_index
+from ._spec import spec
 from ._tables import from_columns
 
 # The share of a normal distribution within one deviation of its mean.
@@ -55,11 +56,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         factors = [column.name for column in given]
         response = free_name("y", set(factors))
         table, categorical, _ = from_columns([*given, Column(response, values.tobytes())])
-        chosen = to_json(factors=factors, responses=[response], categorical=categorical)
-        options = to_json(
-            model=choice("model", self.model, Kind), validate=flag("validate", self.validate), **wholes(seed=self.seed)
-        )
-        core = _core.Model.fit(table, chosen, options, whole("threads", self.threads))
+        options = spec("fit", self.get_params(), factors=factors, responses=[response], categorical=categorical)
+        core = _core.Model.fit(table, options, whole("threads", self.threads))
         self.model_ = Model(core, f"# filmfit.{self!r} in Python")
         tell(self.model_.summary["notes"])
         return self

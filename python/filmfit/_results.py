@@ -7,12 +7,13 @@ from typing import Any
 
 from . import _arguments as arguments
 from . import _core
-from ._arguments import Names, Path, Settings, to_json, wholes
+from ._arguments import Names, Path, Settings
 from ._columns import Column, as_numbers
 from ._frames import Data, Frame, as_frame, columns, frame, index_columns, is_polars
 from ._names import is_among
 from ._notes import tell
 from ._recipes import as_recipes
+from ._spec import spec
 from ._tables import Reading, from_columns, from_path, is_path, take_candidates
 
 # A frame's rows count as under a header.
@@ -128,11 +129,7 @@ class Model(_Result):
         threads: int = 0,
     ) -> Frame:
         """The recipes most likely to meet goals such as "index>=2.0", with their chances and windows."""
-        options = to_json(
-            goals=arguments.texts("goals", goals, "index>=2.0"),
-            **wholes(count=count, seed=seed),
-            **arguments.space(ranges, fix, require, same),
-        )
+        options = spec("recipe", locals())
         listed = None if candidates is None else take_candidates(candidates, list(self._factors)).table
         found, notes = self._core.recipe(options, listed, arguments.whole("threads", threads))
         tell(notes)

@@ -10,6 +10,7 @@ from ._columns import Column
 from ._frames import Data, Frame, as_frame, columns, frame, index_columns
 from ._names import unique_name
 from ._notes import tell
+from ._spec import spec
 
 
 class Reading(TypedDict, total=False):
@@ -21,11 +22,11 @@ class Reading(TypedDict, total=False):
     encoding: str
     delimiter: str
     decimal_comma: bool
-    treat: list[str]
-    # The sheet's rows to leave out.
-    exclude: list[int]
+    treat: arguments.Settings
+    # The sheet's rows to leave out, such as [7, 12] or "7,12..15".
+    exclude: list[int] | str
     # The sheet's rows that are runs, whatever they look like.
-    include: list[int]
+    include: list[int] | str
 
 
 class Given(NamedTuple):
@@ -50,30 +51,16 @@ def _sheet(given: Any) -> str:
     return str(number)
 
 
-def _option(key: str, given: Any) -> Any:
-    match key:
-        case "sheet":
-            return _sheet(given)
-        case "decimal_comma":
-            return arguments.flag(key, given)
-        case "treat":
-            return arguments.assignments(key, given)
-        case "exclude" | "include":
-            return [arguments.whole(key, row) for row in arguments.as_list(given)]
-        case "delimiter" if not (isinstance(given, str) and len(given) == 1):
-            raise arguments.wrong(key, "one character", given)
-        case _ if not isinstance(given, str):
-            raise arguments.wrong(key, "text", given)
-    return given
-
-
-def _options(reading: Reading | None, wanted: Iterable[str] = ()) -> str:
+def _options(reading: Reading | None) -> str:
     if not isinstance(reading, Mapping | None):
         raise arguments.wrong("reading", 'a dict such as {"sheet": "May"}', reading)
     if unknown := set(reading or {}) - set(Reading.__annotations__):
         raise TypeError(f"unknown ways of reading: {sorted(unknown)}; there are {list(Reading.__annotations__)}")
-    options = {key: _option(key, value) for key, value in (reading or {}).items() if value is not None}
-    return arguments.to_json(**options, wanted=list(wanted))
+    given: Mapping[str, Any] = reading or {}
+    for key in ("cells", "encoding"):
+        if not isinstance(given.get(key), str | None):
+            raise arguments.wrong(key, "text", given[key])
+    return spec("inspect", given, sheet=None if given.get("sheet") is None else _sheet(given["sheet"]))
 
 
 def is_path(data: Data) -> bool:
@@ -83,7 +70,7 @@ def is_path(data: Data) -> bool:
 def from_path(path: arguments.Path, reading: Reading | None, wanted: Iterable[str] = ()) -> Given:
     """The `wanted` columns pick the sheet of a workbook."""
     path = arguments.path(path)
-    table = _core.Table.open(path, _options(reading, wanted))
+    table = _core.Table.open(path, _options(reading), list(wanted))
     sheet = (reading or {}).get("sheet")
     if not isinstance(sheet, str | None) and len(table.sheets) > 1 and table.sheet != str(sheet):
         tell([f'sheet={sheet} is "{table.sheet}": {SHEET_NUMBERS}. Give its name to silence this note.'])
@@ -105,9 +92,7 @@ def take(data: Data, reading: Reading | None, wanted: Iterable[str]) -> Given:
 
 
 def take_candidates(data: Data, factors: list[str]) -> Given:
-    given = take(data if is_path(data) else as_frame(data, "candidates"), None, factors)
-    tell(f"Among the candidates: {note}" for note in given.table.left_out())
-    return given
+    return take(data if is_path(data) else as_frame(data, "candidates"), None, factors)
 
 
 def to_pandas(table: _core.Table) -> Frame:

@@ -245,7 +245,7 @@ def test_depths_and_widths_are_pairs_or_ranges(runs, depths):
     ],
 )
 def test_a_wrong_type_is_refused_by_its_keyword(runs, call, keyword, value):
-    with pytest.raises(filmfit.InputError, match=f"^{keyword}|--{keyword}"):
+    with pytest.raises(filmfit.InputError, match=f"^{keyword}|{keyword}="):
         getattr(filmfit, call)(runs, X, "max d" if call == "suggest" else "d", **{keyword: value})
 
 

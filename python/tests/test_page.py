@@ -229,3 +229,17 @@ def test_only_the_page_itself_is_served(address):
     assert ask(f"{url.path}..%2Fannealing.csv")[0] == ask(f"{url.path}result/fit/annealing.csv")[0] == 404
     status, answer = ask(f"{url.path}api/file?name=big.csv", b"1" * 100_000_001)
     assert status == 413 and "100 MB" in json.loads(answer)["error"]
+
+
+def test_a_remedy_is_a_button_and_reaches_the_command_line(page, lab):
+    rows = "".join(f"{10 * run}\t{run**0.5 if run != 3 else '<0.1'}\n" for run in range(1, 9))
+    page.evaluate(PASTE, f"heat\tdepth\n{rows}")
+    choose(page, ["heat"], ["depth"])
+    press(page, "Fit")
+    expect(page.locator("#message")).to_contain_text("cell B4")
+    assert "--" not in page.locator("#message").inner_text()
+    press(page, "Set “Odd cells mean: <0.1=missing”")
+    expect(page.locator("#notes")).not_to_contain_text("gives no value")
+    fit(page)
+    press(page, "Downloads")
+    expect(page.locator("#commands")).to_contain_text('-x heat -y depth --treat "<0.1=missing"')

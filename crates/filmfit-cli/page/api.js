@@ -3,20 +3,31 @@
 /**
  * @typedef {{ run: number, meaning: string, is_fault: boolean }} OddCell
  * @typedef {{ name: string, unit: string | null, kind: string, odd: OddCell[], cells: string[] }} Column
- * @typedef {{ sheet: string | null, cells: string | null, encoding: string | null, decimal_comma: boolean | null, treat: string[], exclude: string, include: string }} Options
+ * @typedef {Record<string, string | undefined>} Options
  * @typedef {{ name: string, key: string, sheet: string | null, sheets: string[], options: Options, layout: string, rows: number[], columns: Column[], notes: string[] }} Table
  * @typedef {{ name: string, label: string, levels: string[] | null, range: [number, number], start: number, runs: (number | null)[] }} Factor
  * @typedef {{ name: string, label: string, runs: (number | null)[], verdict: string, usable: boolean }} Response
- * @typedef {{ id: number, source: string, factors: Factor[], responses: Response[] }} Model
+ * @typedef {{ id: number, kind: string, source: string, factors: Factor[], responses: Response[] }} Model
  * @typedef {{ command: string, summary: string, recipes: (number | null)[][], revision: number }} Result
  * @typedef {{ revision: number, job: string | null, estimate: [string, number] | null }} Status
- * @typedef {{ status: Status, failure: string | null, limit: number, examples: { file: string, about: string }[], file: string | null, table: Table | null, model: Model | null, results: Record<string, Result | undefined> }} State
+ * @typedef {{ option: string, value: string, words: string }} Remedy
+ * @typedef {{ error: string, kind?: string, remedies?: Remedy[] }} Failure
+ * @typedef {{ status: Status, failure: Failure | null, limit: number, examples: { file: string, about: string }[], file: string | null, table: Table | null, model: Model | null, results: Record<string, Result | undefined> }} State
  * @typedef {{ factors: string[], responses: string[], categorical: string[] }} Selection
  * @typedef {{ value: number, lower: number | null, upper: number | null }} Estimate
  * @typedef {{ response: number, aim: string | { within: { lower: number | null, upper: number | null } } }} Goal
  * @typedef {{ settings: number[], responses: [number[], (number | null)[], (number | null)[]][] }} Sweep
  * @typedef {{ predictions: [{ responses: Record<string, Estimate>, extrapolation: string | null }], goals: Goal[], chance: number | null, sweeps: Sweep[] }} Profile
  */
+
+/** The server's answer to what it could not do. */
+export class Refusal extends Error {
+  /** @param {Failure} failure */
+  constructor({ error, remedies = [] }) {
+    super(error);
+    this.remedies = remedies;
+  }
+}
 
 /**
  * A GET, or a POST if there is a body. A refusal is thrown with the server's words.
@@ -32,6 +43,6 @@ export async function call(path, body) {
   });
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const answer = isJson ? await response.json() : { error: await response.text() };
-  if (answer.error !== undefined) throw new Error(answer.error);
+  if (answer.error !== undefined) throw new Refusal(answer);
   return answer;
 }

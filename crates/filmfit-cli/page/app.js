@@ -1,13 +1,14 @@
 // The steps of the page, and the jobs that lead from one to the next.
 
-import { call } from "./api.js";
+import { Refusal, call } from "./api.js";
 import { byId, make } from "./dom.js";
-import { settings, showGoals } from "./goals.js";
+import { batch, settings, showGoals } from "./goals.js";
 import { moveTo, showProfiler, update } from "./profiler.js";
 import { keep, recall } from "./store.js";
-import { readOptions, selection, showTable } from "./table.js";
+import { canApply, enter, readOptions, selection, showTable } from "./table.js";
 
 /** @typedef {import("./api.js").State} State */
+/** @typedef {import("./api.js").Remedy} Remedy */
 
 /** Each job's words, and the step that shows its result. @type {Record<string, [string, string]>} */
 const JOBS = {
@@ -36,10 +37,12 @@ let state = await call("state");
 /** What each part of the page was last drawn from. @type {Map<string, unknown>} */
 const drawn = new Map();
 
-/** @param {string | null} words */
-function say(words) {
+/** Shows a message, with a button for each remedy that a field can take. @param {string | null} words @param {Remedy[]} remedies */
+function say(words, remedies = []) {
+  const button = (/** @type {Remedy} */ remedy) => make("button", { onclick: () => (enter(remedy), act(() => call("read", readOptions()))) }, `Set ${remedy.words}`);
   byId("alert").hidden = !words;
   byId("message").textContent = words;
+  byId("remedies").replaceChildren(...remedies.filter(canApply).map(button));
 }
 
 /** Runs an action of the user's, shows its refusal if there is one, and then the new state. @param {() => unknown} action */
@@ -52,7 +55,7 @@ async function act(action) {
       await refresh();
     }
   } catch (error) {
-    say(/** @type {Error} */ (error).message);
+    say(/** @type {Error} */ (error).message, error instanceof Refusal ? error.remedies : []);
   }
 }
 
@@ -143,7 +146,8 @@ async function follow(job) {
     byId("busy").hidden = true;
   }
   await refresh();
-  if (state.failure) throw new Error(state.failure === "cancelled" ? "Cancelled. Earlier results are kept." : state.failure);
+  if (state.failure?.kind === "cancelled") throw new Error("Cancelled. Earlier results are kept.");
+  if (state.failure) throw new Refusal(state.failure);
   go(JOBS[job][1]);
   if (JOBS[job][1] === "recipes") byId(`${job}-result`).scrollIntoView({ block: "nearest" });
 }
@@ -197,19 +201,19 @@ examples.onchange = () =>
     keep("selection", await call(`example?name=${examples.value}`, {}));
     drawn.delete("table");
   });
-sheets.onchange = () => act(() => call("read", { ...readOptions(), sheet: sheets.value, cells: null, exclude: "", include: "" }));
+sheets.onchange = () => act(() => call("read", { ...readOptions(), sheet: sheets.value, cells: null, exclude: null, include: null }));
 byId("options").onsubmit = (event) => (event.preventDefault(), act(() => call("read", readOptions())));
-byId("run-fit").onclick = () => start(() => ({ job: "fit", selection: columns(), kind: byId("kind", HTMLSelectElement).value }));
-byId("run-study").onclick = byId("also-study").onclick = () => start(() => ({ job: "study", selection: columns() }));
+byId("run-fit").onclick = () => start(() => ({ job: "fit", spec: { ...columns(), model: byId("kind", HTMLSelectElement).value } }));
+byId("run-study").onclick = byId("also-study").onclick = () => start(() => ({ job: "study", spec: columns() }));
 byId("goals").onsubmit = (event) => {
   event.preventDefault();
   void start(() => {
     if (!settings().goals.length) throw new Error("Set a goal for at least one response.");
-    return { job: "recipe", model: state.model?.id, settings: { ...settings(), same: [], count: 3 } };
+    return { job: "recipe", model: state.model?.id, spec: settings() };
   });
 };
 byId("goals").addEventListener("input", () => void update());
-byId("run-suggest").onclick = () => start(() => ({ job: "suggest", selection: columns(), settings: settings() }));
+byId("run-suggest").onclick = () => start(() => ({ job: "suggest", spec: { ...columns(), model: state.model?.kind, ...settings(), ...batch() } }));
 byId("cancel").onclick = () => void call("cancel", {});
 byId("dismiss").onclick = () => say(null);
 addEventListener("resize", () => void update());

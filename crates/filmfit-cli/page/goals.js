@@ -42,8 +42,11 @@ export function settings() {
     const [from, to, step] = ["from", "to", "step"].map((part) => typed(`${part} ${name}`));
     return from || to || step ? [`${name}=${from || range[0]}..${to || range[1]}${step && `:${step}`}`] : [];
   });
-  return { goals: goals(true), ranges, require: parts(typed("require")), same: [typed("same")].filter(Boolean), count: Number(typed("count")) || 1 };
+  return { goals: goals(true), ranges, require: parts(typed("require")) };
 }
+
+/** The settings of `suggest` alone. */
+export const batch = () => ({ same: [typed("same")].filter(Boolean), count: Number(typed("count")) || 1 });
 
 /** Shows the fields that each aim needs, and remembers them all. */
 function refresh() {

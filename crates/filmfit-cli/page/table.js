@@ -5,6 +5,7 @@ import { keep, recall } from "./store.js";
 
 /** @typedef {import("./api.js").Table} Table */
 /** @typedef {import("./api.js").Selection} Selection */
+/** @typedef {import("./api.js").Remedy} Remedy */
 
 const options = byId("options", HTMLFormElement);
 /** @type {Table | null} */
@@ -20,12 +21,24 @@ export function selection() {
   return { factors, responses: present(chosen.responses), categorical: present(chosen.categorical).filter((name) => factors.includes(name)) };
 }
 
+/** The fields for reading. Each has the name of its option. */
+const fields = () => /** @type {HTMLInputElement[]} */ ([...options.querySelectorAll("input, select")]);
+/** Fields that list several values. */
+const LISTS = ["treat", "exclude", "include"];
+
 /** What the fields for reading say. */
 export function readOptions() {
-  const text = (/** @type {string} */ name) => field(options, name).value.trim() || null;
-  const decimal = text("decimal");
-  const rows = { exclude: text("exclude") ?? "", include: text("include") ?? "" };
-  return { ...rows, sheet: text("sheet"), cells: text("cells"), encoding: text("encoding"), decimal_comma: decimal && decimal === "comma", treat: parts(text("treat") ?? "") };
+  const { treat, decimal_comma: mark, ...texts } = Object.fromEntries(fields().map(({ name, value }) => [name, value.trim() || null]));
+  return { ...texts, decimal_comma: mark && mark === "comma", treat: parts(treat ?? "") };
+}
+
+/** Whether a field for reading can take the remedy. @param {Remedy} remedy */
+export const canApply = ({ option }) => fields().some(({ name }) => name === option);
+
+/** Enters a remedy in its field. @param {Remedy} remedy */
+export function enter({ option, value }) {
+  const entry = field(options, option);
+  entry.value = LISTS.includes(option) && entry.value ? `${entry.value}; ${value}` : value;
 }
 
 /**
@@ -83,7 +96,5 @@ export function showTable(table) {
   byId("notes").replaceChildren(...[table.layout, ...table.notes].map((note) => make("li", {}, note)));
   byId("sheets").hidden = table.sheets.length < 2;
   byId("sheet").replaceChildren(...table.sheets.map((name) => make("option", { value: name, selected: name === table.sheet }, name)));
-  const { sheet, cells, encoding, decimal_comma: comma, treat, exclude, include } = table.options;
-  const decimal = comma === null ? "" : comma ? "comma" : "point";
-  for (const [name, value] of Object.entries({ sheet, cells, encoding, decimal, exclude, include, treat: treat.join("; ") })) field(options, name).value = value ?? "";
+  for (const entry of fields()) entry.value = table.options[entry.name] ?? "";
 }

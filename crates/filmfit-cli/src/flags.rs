@@ -1,232 +1,299 @@
-//! Flags that several commands share, and how they become the library's settings.
+//! The flags of each task, made from the options that the library declares.
+//!
+//! An option's flag is its key with dashes, and a switch that is on by default is `--no-KEY`.
+//! [`SPELLINGS`] has the exceptions.
 
-use clap::{Args, ValueEnum};
-use filmfit::suggest::SpaceSettings;
-use filmfit::table::RowSet;
-use filmfit::{Destination, Error, ReadOptions, Result, Selection, Table};
-use itertools::Itertools;
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use filmfit::spec::{Declared, Form, Task};
+use filmfit::{Result, Spec};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Decimal {
-    Point,
-    Comma,
+/// A flag that is not spelled as its option is.
+struct Spelling {
+    key: &'static str,
+    long: &'static str,
+    short: Option<char>,
+    /// The flag's words for the option's values.
+    values: &'static [Renamed],
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Reading the table")]
-pub struct Reading {
-    /// Numbers in this column are labels
-    #[arg(long, value_name = "NAME")]
-    pub categorical: Vec<String>,
-    /// The workbook's sheet [default: the one with the named columns]
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-    /// The table's cells, header included
-    #[arg(long, value_name = "A3:F22")]
-    cells: Option<String>,
-    /// The text's encoding, such as windows-1252 or gbk
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// What separates the cells: a character, tab or space
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
-    delimiter: Option<char>,
-    /// The decimal mark, where 1,234 could be read two ways
-    #[arg(long, value_name = "MARK")]
-    decimal: Option<Decimal>,
-    /// What an odd cell means: "n.d.=0", "<0.1=missing" or "o2=O2"
-    #[arg(long, value_name = "TEXT=VALUE", allow_hyphen_values = true)]
-    treat: Vec<String>,
-    /// Leave out these rows of the sheet: 7, or 7,12..15
-    #[arg(long, value_name = "ROW")]
-    exclude: Vec<RowSet>,
-    /// These rows are runs, although they are hidden or look like something else
-    #[arg(long, value_name = "ROW")]
-    include: Vec<RowSet>,
+struct Renamed {
+    typed: &'static str,
+    value: &'static str,
 }
 
-fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
-    match text {
-        "tab" | "\\t" => Ok('\t'),
-        "space" => Ok(' '),
-        _ => text.parse().map_err(|_| "give one character, tab or space"),
+const fn spelled(key: &'static str, long: &'static str, short: Option<char>) -> Spelling {
+    Spelling {
+        key,
+        long,
+        short,
+        values: &[],
     }
 }
 
-impl Reading {
-    /// Without what describes one file only.
-    pub fn for_another_file(self) -> Self {
+const SPELLINGS: [Spelling; 6] = [
+    spelled("factors", "factor", Some('x')),
+    spelled("responses", "response", Some('y')),
+    spelled("goals", "goal", None),
+    spelled("ranges", "range", None),
+    spelled("output", "output", Some('o')),
+    Spelling {
+        values: &[
+            Renamed {
+                typed: "point",
+                value: "false",
+            },
+            Renamed {
+                typed: "comma",
+                value: "true",
+            },
+        ],
+        ..spelled("decimal_comma", "decimal", None)
+    },
+];
+
+/// Pairs of flags of which the second would be ignored.
+const CONFLICTS: [(&str, &str); 2] = [("validate", "compare_all"), ("widths", "width_rule")];
+/// Options whose values may start with a minus.
+const SIGNED: [&str; 3] = ["treat", "require", "loss_goal"];
+
+/// How one option is typed.
+pub struct Flag {
+    key: &'static str,
+    spelling: Option<&'static Spelling>,
+    /// For a flag that takes no value: the value that it sets.
+    switches_to: Option<bool>,
+}
+
+impl Flag {
+    pub fn of(key: &'static str) -> Self {
+        let spelling = SPELLINGS.iter().find(|spelling| spelling.key == key);
+        let switch =
+            Spec::declared(key).filter(|option| option.form == Form::Switch && spelling.is_none());
+        let is_off = |option: &Declared| Spec::default().words(option.tasks[0], key) != ["true"];
         Self {
-            sheet: None,
-            cells: None,
-            encoding: None,
-            delimiter: None,
-            exclude: Vec::new(),
-            include: Vec::new(),
-            ..self
+            key,
+            spelling,
+            switches_to: switch.map(is_off),
         }
     }
 
-    /// `wanted` are the columns that pick a workbook's sheet.
-    pub fn open(&self, path: &Path, wanted: Vec<String>) -> Result<Table> {
-        let options = ReadOptions {
-            sheet: self.sheet.clone(),
-            cells: self.cells.clone(),
-            encoding: self.encoding.clone(),
-            delimiter: self.delimiter,
-            decimal_comma: self.decimal.map(|decimal| decimal == Decimal::Comma),
-            treat: self.treat.clone(),
-            exclude: self.exclude.iter().flat_map(RowSet::iter).collect(),
-            include: self.include.iter().flat_map(RowSet::iter).collect(),
-            wanted,
-        };
-        Table::open(path, &options)
-    }
-}
-
-#[derive(Args)]
-pub struct Columns {
-    /// The table of runs: CSV, TSV, text, XLSX, XLSB, XLS or ODS; - for standard input
-    pub table: PathBuf,
-    /// A setting of the process; repeat the flag, or separate names by commas
-    #[arg(short = 'x', long = "factor", value_name = "NAME")]
-    factors: Vec<String>,
-    /// A measured property; likewise
-    #[arg(short = 'y', long = "response", value_name = "NAME")]
-    responses: Vec<String>,
-    /// A response's error bar where its cells have no ±: LIDT=15% or thickness=0.5
-    #[arg(long, value_name = "NAME=SIZE")]
-    measurement_error: Vec<String>,
-}
-
-impl Columns {
-    /// The table and the choice of columns. Without a choice, the error lists the columns and a command to try.
-    pub fn read(&self, reading: &Reading, typed: &str) -> Result<(Table, Selection)> {
-        let table = reading.open(&self.table, [&self.factors[..], &self.responses].concat())?;
-        let selection = Selection {
-            factors: self.factors.clone(),
-            responses: self.responses.clone(),
-            categorical: reading.categorical.clone(),
-            measurement_error: self.measurement_error.clone(),
-            ..Selection::default()
-        };
-        if self.factors.is_empty() || self.responses.is_empty() {
-            return Err(ask_for_columns(&table, &selection, typed));
-        }
-        Ok((table, selection))
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Goals and limits")]
-pub struct Goals {
-    /// "index>=2.0", "thickness=40+-1", "thickness=39..41", "max LIDT" or "min absorption"; several hold together
-    #[arg(long = "goal", value_name = "GOAL")]
-    pub goals: Vec<String>,
-    /// temperature=300..600:25 or atmosphere=O2,N2 [default: what was measured]
-    #[arg(long = "range", value_name = "NAME=RANGE")]
-    ranges: Vec<String>,
-    /// A factor that keeps one value
-    #[arg(long, value_name = "NAME=VALUE")]
-    fix: Vec<String>,
-    /// A linear limit, such as "a+b+c<=100"
-    #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
-    require: Vec<String>,
-    /// A factor whose setting the whole batch shares, as one furnace load does
-    #[arg(long, value_name = "NAME")]
-    same: Vec<String>,
-    /// A table of the possible runs, in place of the default ranges
-    #[arg(long, value_name = "TABLE")]
-    pub candidates: Option<PathBuf>,
-    /// The seed of every random choice
-    #[arg(long, value_name = "N", default_value_t = filmfit::DEFAULT_SEED)]
-    pub seed: u64,
-}
-
-impl Goals {
-    pub fn space(&self) -> SpaceSettings {
-        SpaceSettings {
-            ranges: self.ranges.clone(),
-            fix: self.fix.clone(),
-            require: self.require.clone(),
-            same: self.same.clone(),
+    fn long(&self) -> String {
+        let dashed = self.key.replace('_', "-");
+        match (self.spelling, self.switches_to) {
+            (Some(spelling), _) => spelling.long.to_owned(),
+            (None, Some(false)) => format!("no-{dashed}"),
+            (None, _) => dashed,
         }
     }
 
-    /// The files that the command reads.
-    pub fn inputs<'a>(&'a self, first: Option<&'a Path>) -> Vec<&'a Path> {
-        first
+    fn short(&self) -> Option<char> {
+        self.spelling?.short
+    }
+
+    fn renamed(&self) -> impl Iterator<Item = &'static Renamed> + use<> {
+        self.spelling
             .into_iter()
-            .chain(self.candidates.as_deref())
-            .collect()
+            .flat_map(|spelling| spelling.values)
     }
-}
 
-pub fn ask_for_columns(table: &Table, given: &Selection, typed: &str) -> Error {
-    let guess = given.complete(table);
-    let flags = guess
-        .factors
-        .iter()
-        .flat_map(|name| ["-x", name])
-        .chain(guess.responses.iter().flat_map(|name| ["-y", name]));
-    let columns = table
-        .columns
-        .iter()
-        .map(|column| format!("  {} ({})", table.unique_name(column), column.kind.name()))
-        .join("\n");
-    Error::Input(format!(
-        "name the factors (what you set) with -x and the responses (what you measured) with -y. The columns of {} are:\n{columns}\n\
-         Here is a guess; check that it takes no measured property for a factor:\n  {typed} {}",
-        table.source.title(),
-        flags.map(quoted).join(" ")
-    ))
-}
-
-/// `3` or `1..4`.
-pub fn whole_range(text: &str) -> std::result::Result<RangeInclusive<usize>, &'static str> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let number = |text: &str| {
-        text.trim()
-            .parse()
-            .map_err(|_| "give a whole number, or a range such as 1..4")
-    };
-    Ok(number(first)?..=number(last)?)
-}
-
-/// The user's path, or else the input's name with `ending` in the current folder.
-pub fn destination(chosen: Option<&Path>, input: &Path, ending: &str) -> Result<Destination> {
-    let stem = input
-        .file_stem()
-        .filter(|&stem| stem != "-")
-        .map_or("runs".into(), |stem| stem.to_string_lossy());
-    match chosen {
-        Some(path) => Destination::chosen(path, &[input]),
-        None => Destination::default(format!("{stem}{ending}"), Some(input)),
-    }
-}
-
-/// A word as shells take it: double quotes serve Windows too, but do not hide `$`, `` ` `` or `!`.
-pub fn quoted(word: impl AsRef<str>) -> String {
-    match word.as_ref() {
-        word if !word.is_empty()
-            && word
-                .chars()
-                .all(|c| c.is_alphanumeric() || "-_./:=,@+".contains(c)) =>
-        {
-            word.to_owned()
+    /// `-x` or `--split-column`.
+    pub fn name(&self) -> String {
+        match self.short() {
+            Some(short) => format!("-{short}"),
+            None => format!("--{}", self.long()),
         }
-        word if word.contains(['$', '`', '!', '"']) || word.ends_with('\\') => {
-            format!("'{}'", word.replace('\'', r"'\''"))
+    }
+
+    /// What is typed after the flag to give this value; nothing after a switch.
+    pub fn typed<'a>(&self, value: &'a str) -> Option<&'a str> {
+        let renamed = self.renamed().find(|renamed| renamed.value == value);
+        let typed = renamed.map_or(value, |renamed| renamed.typed);
+        self.switches_to.is_none().then_some(typed)
+    }
+
+    /// The option's values, if the flag was given.
+    fn values(&self, matches: &ArgMatches) -> Option<Vec<String>> {
+        if let Some(value) = self.switches_to {
+            return matches.get_flag(self.key).then(|| vec![value.to_string()]);
         }
-        word => format!("\"{word}\""),
+        let value = |typed: &String| {
+            let renamed = self.renamed().find(|renamed| renamed.typed == typed);
+            renamed
+                .map_or(typed.as_str(), |renamed| renamed.value)
+                .to_owned()
+        };
+        Some(matches.get_many(self.key)?.map(value).collect())
     }
 }
 
-/// The command that these arguments make, ready to paste.
-pub fn command_line(words: impl IntoIterator<Item: AsRef<str>>) -> String {
-    ["filmfit".to_owned()]
-        .into_iter()
-        .chain(words.into_iter().map(quoted))
-        .join(" ")
+fn argument(task: Task, option: &'static Declared) -> Arg {
+    let flag = Flag::of(option.key);
+    let argument = Arg::new(option.key)
+        .long(flag.long())
+        .short(flag.short())
+        .help_heading(option.heading)
+        .help(help(task, option, &flag));
+    if flag.switches_to.is_some() {
+        return argument.action(ArgAction::SetTrue);
+    }
+    let argument = argument
+        .value_name(option.placeholder)
+        .allow_hyphen_values(SIGNED.contains(&option.key))
+        .action(if option.is_list {
+            ArgAction::Append
+        } else {
+            ArgAction::Set
+        });
+    let mut choices = option.choices.to_vec();
+    choices.extend(flag.renamed().map(|renamed| renamed.typed));
+    if choices.is_empty() {
+        argument
+    } else {
+        argument.value_parser(PossibleValuesParser::new(choices))
+    }
+}
+
+fn help(task: Task, option: &Declared, flag: &Flag) -> String {
+    let help = option.help;
+    match (
+        flag.switches_to,
+        Spec::default().words(task, option.key).first(),
+    ) {
+        (Some(false), _) => format!("Do not {}{}", help[..1].to_lowercase(), &help[1..]),
+        (None, Some(default)) => format!("{help} [default: {default}]"),
+        _ => help.to_owned(),
+    }
+}
+
+/// The flags of one task, for a command to flatten: `SpecFlags<{ Task::Fit as usize }>`.
+pub struct SpecFlags<const TASK: usize>(Vec<(&'static str, Vec<String>)>);
+
+impl<const TASK: usize> SpecFlags<TASK> {
+    const TASK: Task = Task::ALL[TASK];
+
+    /// The flags as typed values.
+    pub fn spec(&self) -> Result<Spec> {
+        let mut spec = Spec::default();
+        for (key, values) in &self.0 {
+            spec.set(Self::TASK, key, values)?;
+        }
+        Ok(spec)
+    }
+}
+
+impl<const TASK: usize> clap::Args for SpecFlags<TASK> {
+    fn augment_args(command: Command) -> Command {
+        let task = Self::TASK;
+        let mut command = command.args(task.options().map(|option| argument(task, option)));
+        for (first, second) in CONFLICTS {
+            if task.options().any(|option| option.key == second) {
+                command = command.mut_arg(second, |argument| argument.conflicts_with(first));
+            }
+        }
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const TASK: usize> clap::FromArgMatches for SpecFlags<TASK> {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let given = |option: &Declared| Some((option.key, Flag::of(option.key).values(matches)?));
+        Ok(Self(Self::TASK.options().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// The arguments that give `task` this spec, for the table or model `file`.
+pub fn words(task: Task, file: &str, spec: &Spec) -> Vec<String> {
+    let mut words = vec![task.name().to_owned(), file.to_owned()];
+    for (option, values) in spec.given(task) {
+        let flag = Flag::of(option.key);
+        for value in &values {
+            match flag.typed(value) {
+                None => words.push(flag.name()),
+                // On its own, such a value would be taken for a flag.
+                Some(typed) if typed.starts_with('-') => {
+                    words.push(format!("{}={typed}", flag.name()))
+                }
+                Some(typed) => words.extend([flag.name(), typed.to_owned()]),
+            }
+        }
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::{Args, FromArgMatches};
+
+    /// Two values that are not the default, of which a single option takes the first.
+    fn unusual(option: &Declared) -> [&'static str; 2] {
+        match (option.key, option.form) {
+            ("goals", _) => ["max O/Hf", "d (nm)=40+-1"],
+            ("bounds", _) => ["-y=-1..1e-7", "R (%)=..100%"],
+            ("validate", _) => ["false"; 2],
+            _ if !option.choices.is_empty() => [option.choices[1]; 2],
+            (_, Form::Switch) => ["true"; 2],
+            (_, Form::Span) => ["2..3"; 2],
+            (_, Form::Character) => ["tab"; 2],
+            (_, Form::Name) => ["-a \"b\"", "$c"],
+            (_, Form::Assignment) => ["-a=2", "b=0.5"],
+            (_, Form::Whole | Form::Number | Form::Rows | Form::Text) => ["7", "9"],
+        }
+    }
+
+    fn survives_both_ways<const TASK: usize>() {
+        let task = Task::ALL[TASK];
+        for option in task.options() {
+            let values = unusual(option).map(str::to_owned);
+            let mut spec = Spec::default();
+            let count = if option.is_list { 2 } else { 1 };
+            spec.set(task, option.key, &values[..count]).unwrap();
+            assert_ne!(spec, Spec::default(), "{} changes nothing", option.key);
+            assert_eq!(Spec::from_json(task, &spec.to_json(task)).unwrap(), spec);
+
+            let command = SpecFlags::<TASK>::augment_args(Command::new("").arg(Arg::new("file")));
+            let matches = command.try_get_matches_from(words(task, "runs.csv", &spec));
+            let flags = SpecFlags::<TASK>::from_arg_matches(&matches.unwrap()).unwrap();
+            assert_eq!(flags.spec().unwrap(), spec, "{}", option.key);
+        }
+    }
+
+    #[test]
+    fn every_option_survives_json_and_the_command_line() {
+        let tasks: [fn(); Task::ALL.len()] = [
+            survives_both_ways::<0>,
+            survives_both_ways::<1>,
+            survives_both_ways::<2>,
+            survives_both_ways::<3>,
+            survives_both_ways::<4>,
+            survives_both_ways::<5>,
+        ];
+        tasks.into_iter().for_each(|check| check());
+    }
+
+    #[test]
+    fn the_manual_has_every_flag() {
+        let manual = concat!(
+            include_str!("../../../docs/commands.md"),
+            include_str!("../../../docs/tables.md"),
+            include_str!("../../../docs/paper.md")
+        );
+        for option in Task::ALL.into_iter().flat_map(Task::options) {
+            let flag = Flag::of(option.key).name();
+            assert!(manual.contains(&flag), "no {flag}");
+        }
+    }
 }

@@ -3,14 +3,18 @@
 
 mod commands;
 mod flags;
+mod inputs;
 mod outputs;
 mod pace;
+mod shell;
 mod terminal;
 mod typed;
 mod web;
+mod wording;
 
 pub use pace::Pace;
 pub use terminal::plain_text;
+pub use wording::{fit_json, sentences, study_json};
 
 use clap::Parser;
 use commands::Command;
@@ -51,16 +55,9 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     if let Some(threads) = arguments.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         // The server's own thread waits for requests, so it cannot be the one that works.
-        let is_server = matches!(arguments.command, Command::Serve(_));
-        // This fails only where the host program already has its pool.
-        _ = if threads == 1 && !is_server {
-            pool.use_current_thread()
-        } else {
-            pool
-        }
-        .build_global();
+        let may_work_here = !matches!(arguments.command, Command::Serve(_));
+        start_threads(threads.into(), may_work_here);
     }
     let terminal = Terminal::new(arguments.json);
     let typed = Typed::new(words.get(1..).unwrap_or_default());
@@ -69,7 +66,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     match result {
         Ok(()) => 0,
         Err(error) => {
-            terminal.note(&format!("error: {error}"));
+            terminal.note(&format!("error: {}", error.worded(&wording::Flags)));
             if matches!(error, Error::Input(_)) {
                 2
             } else {
@@ -77,4 +74,13 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             }
         }
     }
+}
+
+fn start_threads(threads: usize, may_work_here: bool) {
+    let mut pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    if threads == 1 && may_work_here {
+        pool = pool.use_current_thread();
+    }
+    // This fails only where the host program already has its pool.
+    _ = pool.build_global();
 }

@@ -1,11 +1,11 @@
 //! The flags for a report and its figures, and what the commands that save results share.
 
-use crate::flags::destination;
 use crate::terminal::Terminal;
 use filmfit::dataset::Factor;
+use filmfit::message::{Message, Topic};
 use filmfit::numbers::counted;
 use filmfit::table::{Dialect, Table};
-use filmfit::{Content, Destination, Error, Result};
+use filmfit::{Content, Destination, Result};
 use filmfit_report::{Figure, Report};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -50,10 +50,13 @@ impl Reporting {
 impl Outputs<'_> {
     pub fn check_apart_from(&self, model: &Destination) -> Result<()> {
         match &self.report {
-            Some(report) if report.is_same_file(model) => Err(Error::Input(format!(
-                "the model and the report cannot be one file, {}; give one of them another name",
-                model.path().display()
-            ))),
+            Some(report) if report.is_same_file(model) => {
+                let path = model.path().display();
+                let words = format!(
+                    "the model and the report cannot be one file, {path}; give one of them another name"
+                );
+                Err(Message::new(Topic::File, words).into())
+            }
             _ => Ok(()),
         }
     }
@@ -75,6 +78,22 @@ impl Outputs<'_> {
             save_figures(terminal, &report.figures, folder, dialect, &[self.input])
         })
     }
+}
+
+/// The user's path, or else the input's name with `ending` in the current folder.
+pub fn destination(chosen: Option<&Path>, input: &Path, ending: &str) -> Result<Destination> {
+    let stem = input.file_stem().filter(|&stem| stem != "-");
+    let stem = stem.map_or("runs".into(), |stem| stem.to_string_lossy());
+    match chosen {
+        Some(path) => Destination::chosen(path, &[input]),
+        None => Destination::default(format!("{stem}{ending}"), Some(input)),
+    }
+}
+
+/// The user's path for a table of results, if one was given.
+pub fn chosen_table(path: Option<&Path>, inputs: &[&Path]) -> Result<Option<Destination>> {
+    path.map(|path| Destination::chosen(path, inputs)?.meant_for(Content::Table))
+        .transpose()
 }
 
 pub fn save_figures(

@@ -1,8 +1,10 @@
 //! Standard output for results, standard error for progress and notes.
 
 use crate::Pace;
+use crate::wording::Flags;
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
-use filmfit::{Destination, Error, Progress, Result};
+use filmfit::message::Wording;
+use filmfit::{Destination, Error, Message, Progress, Result};
 use filmfit_report::text::{Block, Listing};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -18,9 +20,14 @@ const LOG_INTERVAL: Duration = Duration::from_secs(5);
 pub struct Terminal {
     pub json: bool,
     pace: Pace,
-    /// When progress may next be shown, and its bar.
-    display: Mutex<(Instant, Option<ProgressBar>)>,
+    display: Mutex<Display>,
     closing: Mutex<Vec<String>>,
+}
+
+struct Display {
+    /// When progress may next be shown.
+    due: Instant,
+    bar: Option<ProgressBar>,
 }
 
 impl Progress for Terminal {
@@ -30,7 +37,7 @@ impl Progress for Terminal {
             .display
             .try_lock()
             .ok()
-            .filter(|display| display.0 <= Instant::now())
+            .filter(|display| display.due <= Instant::now())
         else {
             return;
         };
@@ -41,14 +48,14 @@ impl Progress for Terminal {
             let style =
                 || ProgressStyle::with_template("{bar:24} {msg}").expect("the template is valid");
             let bar = display
-                .1
+                .bar
                 .get_or_insert_with(|| ProgressBar::new(1000).with_style(style()));
             bar.set_message(words);
             bar.set_position((1000.0 * share) as u64);
-            display.0 = Instant::now() + BAR_INTERVAL;
+            display.due = Instant::now() + BAR_INTERVAL;
         } else {
             _ = writeln!(io::stderr(), "{words}");
-            display.0 = Instant::now() + LOG_INTERVAL;
+            display.due = Instant::now() + LOG_INTERVAL;
         }
     }
 }
@@ -85,7 +92,10 @@ impl Terminal {
         Self {
             json,
             pace: Pace::default(),
-            display: Mutex::new((Instant::now(), None)),
+            display: Mutex::new(Display {
+                due: Instant::now(),
+                bar: None,
+            }),
             closing: Mutex::default(),
         }
     }
@@ -94,12 +104,18 @@ impl Terminal {
         _ = self
             .display
             .lock()
-            .map(|mut display| display.1.take().map(|bar| bar.finish_and_clear()));
+            .map(|mut display| display.bar.take().map(|bar| bar.finish_and_clear()));
     }
 
     pub fn note(&self, words: &str) {
         self.end_stage();
         _ = writeln!(io::stderr(), "{}", printable(words));
+    }
+
+    pub fn tell(&self, notes: &[Message]) {
+        for note in notes {
+            self.note(&note.worded(&Flags));
+        }
     }
 
     /// Saves a file. That is announced after the results, where it will be seen.
@@ -140,23 +156,23 @@ impl Terminal {
     pub fn show(
         &self,
         json: &impl Serialize,
-        notes: &[String],
+        notes: &[Message],
         summary: impl FnOnce() -> Vec<Block>,
     ) -> Result<()> {
         if self.json {
-            notes.iter().for_each(|note| self.note(note));
+            self.tell(notes);
             return self.write(|out| {
                 serde_json::to_writer(&mut *out, json)
                     .map_err(io::Error::from)
                     .and_then(|()| writeln!(out))
             });
         }
-        self.write(|out| out.write_all(plain_text(&summary()).as_bytes()))
+        self.write(|out| out.write_all(plain_text(&summary(), &Flags).as_bytes()))
     }
 }
 
 /// A summary as the terminal shows it.
-pub fn plain_text(blocks: &[Block]) -> String {
+pub fn plain_text(blocks: &[Block], wording: &dyn Wording) -> String {
     let line = |(at, block): (usize, &Block)| match block {
         Block::Heading(words) => format!(
             "{}{}\n{}\n",
@@ -165,6 +181,7 @@ pub fn plain_text(blocks: &[Block]) -> String {
             "─".repeat(words.chars().count().min(100))
         ),
         Block::Line(words) => printable(words) + "\n",
+        Block::Note(note) => printable(&note.worded(wording)) + "\n",
         Block::Table(listing) => drawn(listing) + "\n",
     };
     blocks.iter().enumerate().map(line).collect()

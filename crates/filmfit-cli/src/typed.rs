@@ -1,7 +1,7 @@
 //! The command line as it was typed, and as a report may show it.
 
 use crate::Arguments;
-use crate::flags::command_line;
+use crate::shell::command_line;
 use clap::CommandFactory;
 use std::ffi::OsString;
 use std::path::PathBuf;

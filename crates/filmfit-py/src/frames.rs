@@ -54,7 +54,8 @@ pub fn give(frame: Frame) -> Outgoing {
             None,
         ),
         Values::Texts(texts) => {
-            let (mut labels, mut codes) = (Vec::new(), HashMap::from([(String::new(), -1)]));
+            let mut labels = Vec::new();
+            let mut codes = HashMap::from([(String::new(), -1)]);
             let code = |text: String| {
                 *codes.entry(text).or_insert_with_key(|text| {
                     labels.push(text.clone());

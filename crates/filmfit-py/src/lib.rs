@@ -1,29 +1,27 @@
-//! `filmfit._core`: the library's calls for Python. Settings arrive as JSON; python/filmfit/_core.pyi has the types.
+//! `filmfit._core`: the library's calls for Python. Each spec arrives as JSON; python/filmfit/_core.pyi has the types.
 
 mod frames;
+mod wording;
 mod work;
 
 use filmfit::export::Format;
-use filmfit::{Destination, Points, ReadOptions, Selection};
-use filmfit_cli::plain_text;
+use filmfit::spec::{Declared, Task};
+use filmfit::{Destination, Points, ReadOptions, Spec};
+use filmfit_cli::{fit_json, plain_text, sentences, study_json};
 use filmfit_report::{Report, text};
 use frames::{Incoming, Outgoing};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use wording::Keywords;
 use work::{InputError, exception, run};
 
-fn settings<T: serde::de::DeserializeOwned>(json: &str) -> PyResult<T> {
-    serde_json::from_str(json).map_err(|error| {
-        InputError::new_err(
-            error
-                .to_string()
-                .split(" at line")
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
-        )
-    })
+fn spec(task: Task, json: &str) -> PyResult<Spec> {
+    let fields =
+        serde_json::from_str(json).map_err(|error| InputError::new_err(error.to_string()))?;
+    Spec::from_json(task, &fields).map_err(exception)
 }
 
 #[pyclass(frozen)]
@@ -32,14 +30,18 @@ struct Table(filmfit::Table);
 #[pymethods]
 impl Table {
     #[staticmethod]
-    fn open(py: Python, path: PathBuf, options: &str) -> PyResult<Self> {
-        let options: ReadOptions = settings(options)?;
+    fn open(py: Python, path: PathBuf, options: &str, wanted: Vec<String>) -> PyResult<Self> {
+        let options = ReadOptions {
+            wanted,
+            ..spec(Task::Inspect, options)?.reading
+        };
         run(py, 0, |_| filmfit::Table::open(path, &options).map(Self))
     }
 
     #[staticmethod]
     fn from_columns(py: Python, columns: Incoming, options: &str) -> PyResult<Self> {
-        let (frame, options) = (frames::take(columns), settings(options)?);
+        let frame = frames::take(columns);
+        let options = spec(Task::Inspect, options)?.reading;
         py.detach(|| filmfit::Table::from_frame("the frame", frame, &options))
             .map(Self)
             .map_err(exception)
@@ -70,16 +72,17 @@ impl Table {
 
     /// The notes on rows that are not runs.
     fn left_out(&self) -> Vec<String> {
-        self.0.skipped_notes()
+        sentences(&self.0.skipped_notes(), &Keywords)
     }
 
     /// The same, and those on cells that cannot be read.
     fn notes(&self) -> PyResult<Vec<String>> {
-        Ok([
+        let inspection = self.0.inspect(&[]).map_err(exception)?;
+        let notes = [
             self.0.skipped_notes(),
-            text::inspection::faults(&self.0.inspect(&[]).map_err(exception)?),
-        ]
-        .concat())
+            text::inspection::faults(&inspection),
+        ];
+        Ok(sentences(&notes.concat(), &Keywords))
     }
 }
 
@@ -89,16 +92,10 @@ struct Model(filmfit::Model);
 #[pymethods]
 impl Model {
     #[staticmethod]
-    fn fit(
-        py: Python,
-        table: &Table,
-        selection: &str,
-        options: &str,
-        threads: usize,
-    ) -> PyResult<Self> {
-        let (selection, options) = (settings(selection)?, settings(options)?);
+    fn fit(py: Python, table: &Table, options: &str, threads: usize) -> PyResult<Self> {
+        let spec = spec(Task::Fit, options)?;
         run(py, threads, |progress| {
-            filmfit::fit(&table.0, &selection, &options, progress).map(Self)
+            filmfit::fit(&table.0, &spec.columns, &spec.fit, progress).map(Self)
         })
     }
 
@@ -119,16 +116,16 @@ impl Model {
     }
 
     fn summary(&self) -> String {
-        self.0.summary().to_string()
+        fit_json(&self.0, &Keywords).to_string()
     }
 
     fn text(&self) -> String {
-        plain_text(&text::fit::summary(&self.0))
+        plain_text(&text::fit::summary(&self.0), &Keywords)
     }
 
     fn report(&self, py: Python, command: &str) -> PyResult<String> {
         run(py, 0, |_| {
-            Report::of_fit(&self.0, command).map(|report| report.html)
+            Report::of_fit(&self.0, command, &Keywords).map(|report| report.html)
         })
     }
 
@@ -149,12 +146,15 @@ impl Model {
         candidates: Option<&Table>,
         threads: usize,
     ) -> PyResult<(Outgoing, Vec<String>)> {
-        let options = settings(options)?;
+        let options = spec(Task::Recipe, options)?.recipes;
         let found = run(py, threads, |progress| {
             self.0
                 .recipe(&options, candidates.map(|table| &table.0), progress)
         })?;
-        Ok((frames::give(found.to_frame()), found.notes))
+        Ok((
+            frames::give(found.to_frame()),
+            sentences(&found.notes, &Keywords),
+        ))
     }
 
     fn export(&self, py: Python, path: PathBuf) -> PyResult<(Vec<u8>, Vec<String>)> {
@@ -178,41 +178,23 @@ struct Study(filmfit::study::Study);
 #[pymethods]
 impl Study {
     #[staticmethod]
-    fn run(
-        py: Python,
-        table: &Table,
-        selection: &str,
-        options: &str,
-        validation: Option<&str>,
-        threads: usize,
-    ) -> PyResult<Self> {
-        let validation = validation
-            .map(str::parse)
-            .transpose()
-            .map_err(exception)?
-            .unwrap_or_default();
-        let (selection, options) = (
-            settings(selection)?,
-            filmfit::StudySettings {
-                validation,
-                ..settings(options)?
-            },
-        );
+    fn run(py: Python, table: &Table, options: &str, threads: usize) -> PyResult<Self> {
+        let spec = spec(Task::Study, options)?;
         run(py, threads, |progress| {
-            filmfit::study(&table.0, &selection, &options, progress).map(Self)
+            filmfit::study(&table.0, &spec.columns, &spec.study, progress).map(Self)
         })
     }
 
     fn summary(&self) -> String {
-        serde_json::json!(self.0).to_string()
+        study_json(&self.0, &Keywords).to_string()
     }
 
     fn text(&self) -> String {
-        plain_text(&text::study::summary(&self.0))
+        plain_text(&text::study::summary(&self.0), &Keywords)
     }
 
     fn report(&self, py: Python, command: &str) -> String {
-        py.detach(|| Report::of_study(&self.0, command).html)
+        py.detach(|| Report::of_study(&self.0, command, &Keywords).html)
     }
 }
 
@@ -220,29 +202,36 @@ impl Study {
 fn suggest(
     py: Python,
     table: Option<&Table>,
-    selection: &str,
     options: &str,
     candidates: Option<&Table>,
     threads: usize,
 ) -> PyResult<(Outgoing, Vec<String>)> {
-    let (selection, options): (Selection, _) = (settings(selection)?, settings(options)?);
+    let spec = spec(Task::Suggest, options)?;
     let [table, candidates] = [table, candidates].map(|table| table.map(|table| &table.0));
     let found = run(py, threads, |progress| {
-        filmfit::suggest(table, &selection, candidates, &options, progress)
+        filmfit::suggest(table, candidates, &spec, progress)
     })?;
-    Ok((
-        frames::give(found.sheet),
-        [found.data.notes, found.notes].concat(),
-    ))
+    let notes = sentences(&found.all_notes(), &Keywords);
+    Ok((frames::give(found.sheet), notes))
 }
 
+/// The responses that a spec for `suggest` names.
 #[pyfunction]
-fn goal_columns(goals: Vec<String>) -> Vec<String> {
-    filmfit::SuggestSettings {
-        goals,
-        ..Default::default()
-    }
-    .wanted()
+fn response_names(options: &str) -> PyResult<Vec<String>> {
+    Ok(spec(Task::Suggest, options)?.response_names())
+}
+
+/// A task's options as JSON: the key, form, plurality and choices of each.
+#[pyfunction]
+fn options(task: &str) -> String {
+    let named = Task::ALL.into_iter().filter(|known| known.name() == task);
+    let fields =
+        |option: &Declared| json!([option.key, option.form, option.is_list, option.choices]);
+    named
+        .flat_map(Task::options)
+        .map(fields)
+        .collect::<Value>()
+        .to_string()
 }
 
 #[pyfunction]
@@ -259,12 +248,18 @@ fn command(py: Python, words: Vec<OsString>) -> u8 {
 #[pymodule]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", filmfit::VERSION)?;
-    module.add("InputError", module.py().get_type::<InputError>())?;
+    // An error that the package raises itself is about an argument, and says no more.
+    let input_error = module.py().get_type::<InputError>();
+    input_error.setattr("kind", "option")?;
+    input_error.setattr("place", module.py().None())?;
+    input_error.setattr("remedies", PyTuple::empty(module.py()))?;
+    module.add("InputError", input_error)?;
     module.add_class::<Table>()?;
     module.add_class::<Model>()?;
     module.add_class::<Study>()?;
     module.add_function(wrap_pyfunction!(suggest, module)?)?;
-    module.add_function(wrap_pyfunction!(goal_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(response_names, module)?)?;
+    module.add_function(wrap_pyfunction!(options, module)?)?;
     module.add_function(wrap_pyfunction!(save, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)
 }

@@ -1,9 +1,12 @@
 //! Long work without the GIL, with progress and Ctrl-C.
 
-use filmfit::{Error, Progress};
+use crate::wording::Keywords;
+use filmfit::message::{Advice, Remedy};
+use filmfit::{Error, Message, Progress};
 use filmfit_cli::Pace;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::prelude::*;
+use serde_json::json;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -17,10 +20,32 @@ pyo3::create_exception!(
 
 pub fn exception(error: Error) -> PyErr {
     match error {
-        Error::Input(message) => InputError::new_err(message),
+        Error::Input(message) => {
+            Python::attach(|py| input_error(py, &message)).unwrap_or_else(|error| error)
+        }
         Error::System(message) => PyOSError::new_err(message),
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
     }
+}
+
+/// An `InputError` with the message's kind, place and remedies as attributes.
+fn input_error(py: Python, message: &Message) -> PyResult<PyErr> {
+    let remedy = |remedy: &Remedy| {
+        let is_ready = matches!(remedy.advice, Advice::Value(_));
+        json!({ "option": remedy.option, "value": remedy.shown().filter(|_| is_ready) })
+    };
+    let attributes = [
+        ("kind", json!(message.topic())),
+        ("place", json!(message.place())),
+        ("remedies", message.remedies().map(remedy).collect()),
+    ];
+    let error = InputError::new_err(message.worded(&Keywords));
+    let parser = py.import("json")?;
+    for (name, value) in attributes {
+        let value = parser.call_method1("loads", (value.to_string(),))?;
+        error.value(py).setattr(name, value)?;
+    }
+    Ok(error)
 }
 
 #[derive(Default)]
@@ -50,7 +75,8 @@ pub fn run<T: Send>(
         .num_threads(threads)
         .build()
         .map_err(|error| PyOSError::new_err(error.to_string()))?;
-    let (watch, mut shown) = (&Watch::default(), String::new());
+    let watch = &Watch::default();
+    let mut shown = String::new();
     let show = |py: Python, words: &str| {
         py.import("sys")?
             .getattr("stderr")?

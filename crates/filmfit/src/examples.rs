@@ -1,6 +1,7 @@
 //! Three synthetic tables with the designs of the paper's three studies. None of their numbers was measured.
 
-use crate::{ReadOptions, Selection, Table};
+use crate::spec::Task;
+use crate::{ReadOptions, Selection, Spec, Table};
 
 /// An embedded table and the columns to choose in it.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +16,8 @@ pub struct Example {
     pub factors: &'static [&'static str],
     /// Its responses.
     pub responses: &'static [&'static str],
-    /// The further flags of `filmfit study` that follow the paper.
-    pub study_flags: &'static [&'static str],
+    /// The further options of a study that follow the paper, each with its value.
+    study_options: &'static [(&'static str, &'static str)],
 }
 
 /// HfO2 annealed in three atmospheres at six temperatures, and the as-deposited film.
@@ -26,7 +27,7 @@ pub const ANNEALING: Example = Example {
     csv: include_str!("../data/annealing.csv"),
     factors: &["atmosphere", "temperature"],
     responses: &["index", "thickness", "O/Hf"],
-    study_flags: &[],
+    study_options: &[],
 };
 
 /// The laser damage threshold of 12 HfO2 and 10 SiO2 films.
@@ -36,15 +37,11 @@ pub const LIDT: Example = Example {
     csv: include_str!("../data/lidt.csv"),
     factors: &["material", "impurity", "absorption", "ratio"],
     responses: &["LIDT"],
-    study_flags: &[
-        "--validation",
-        "6",
-        "--stratify",
-        "material",
-        "--correlate",
-        "C,N",
-        "--measurement-error",
-        "LIDT=15%",
+    study_options: &[
+        ("validation", "6"),
+        ("stratify", "material"),
+        ("correlate", "C,N"),
+        ("measurement_error", "LIDT=15%"),
     ],
 };
 
@@ -55,7 +52,7 @@ pub const SIO2: Example = Example {
     csv: include_str!("../data/sio2.csv"),
     factors: &["temperature", "exposure"],
     responses: &["index", "thickness", "O/Si"],
-    study_flags: &["--validation", "loo"],
+    study_options: &[("validation", "loo")],
 };
 
 /// All three.
@@ -66,6 +63,19 @@ impl Example {
     pub fn table(&self) -> Table {
         Table::from_bytes(self.file, self.csv.as_bytes(), &ReadOptions::default())
             .expect("the examples are tested")
+    }
+
+    /// Its factors and responses, and the options with which a study follows the paper.
+    pub fn spec(&self) -> Spec {
+        let mut spec = Spec {
+            columns: self.selection(),
+            ..Spec::default()
+        };
+        for &(key, value) in self.study_options {
+            spec.set(Task::Study, key, &[value.to_owned()])
+                .expect("the examples are tested");
+        }
+        spec
     }
 
     /// Its factors and responses.

@@ -15,7 +15,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     } else {
         File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
     };
-    read.map_err(|error| input!("cannot read {}: {error}", path.display()))?;
+    read.map_err(|error| input!(File, "cannot read {}: {error}", path.display()))?;
     check_size(&path.display().to_string(), bytes.len() as u64)?;
     Ok(bytes)
 }
@@ -23,6 +23,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 pub(crate) fn check_size(name: &str, bytes: u64) -> Result<()> {
     require!(
         bytes <= limits::FILE_BYTES as u64,
+        Size,
         "{name} is larger than the limit of {} MB, unpacked",
         limits::FILE_BYTES / 1_000_000
     );
@@ -33,6 +34,7 @@ pub(crate) fn check_size(name: &str, bytes: u64) -> Result<()> {
 pub fn make_folder(folder: &Path) -> Result<()> {
     require!(
         !folder.is_file(),
+        File,
         "{} is a file; name a folder",
         folder.display()
     );

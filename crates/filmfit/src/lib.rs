@@ -2,7 +2,7 @@
 //! afford, says how far to trust that, and finds the recipe and the next experiment.
 //!
 //! ```
-//! use filmfit::{FitSettings, Points, RecipeSettings, Selection, Silent};
+//! use filmfit::{FitSettings, Goal, Points, RecipeSettings, Selection, Silent};
 //!
 //! // A synthetic table. `Table::open("runs.xlsx", &ReadOptions::default())` reads your own.
 //! let table = filmfit::examples::ANNEALING.table();
@@ -13,7 +13,8 @@
 //! let thickness = &model.predict(Points::At(&at), 0.9, &Silent)?.responses[0];
 //! assert!(thickness.lower[0] < 44.0 && 44.0 < thickness.upper[0]);
 //!
-//! let goals = vec!["thickness=40+-1".to_owned()];
+//! // The same as `"thickness=40+-1".parse()?`.
+//! let goals = vec![Goal::near("thickness", 40.0, 1.0)];
 //! let found = model.recipe(&RecipeSettings { goals, ..Default::default() }, None, &Silent)?;
 //! assert!(found.outlooks[0].chance > 0.5);
 //! # Ok::<(), filmfit::Error>(())
@@ -28,8 +29,11 @@ mod error;
 mod files;
 mod json;
 pub mod limits;
+pub mod message;
 pub mod numbers;
 mod progress;
+
+pub mod spec;
 
 pub mod table;
 
@@ -47,23 +51,31 @@ pub mod study;
 
 pub mod fit;
 
-pub mod suggest;
+mod space;
+
+mod design;
+
+pub mod decide;
 
 pub mod export;
 
 pub mod examples;
 
-pub use dataset::{Dataset, Points, Selection};
+pub use dataset::{Dataset, Points};
+pub use decide::suggest;
 pub use error::{Error, Result};
 pub use files::make_folder;
-pub use fit::{FitSettings, Model, fit};
+pub use fit::{Model, fit};
+pub use message::Message;
 pub use model::gp::empirical_bayes;
-pub use model::{Kind, SearchSettings, WidthRule};
 pub use progress::{Progress, Silent};
 pub use saving::{Content, Destination, save_figure};
-pub use study::{StudySettings, study};
-pub use suggest::{RecipeSettings, SuggestSettings, suggest};
-pub use table::{ReadOptions, Table};
+pub use spec::{
+    FitSettings, Goal, Kind, ReadOptions, RecipeSettings, SearchSettings, Selection, Spec,
+    StudySettings, WidthRule,
+};
+pub use study::study;
+pub use table::Table;
 
 /// The product's version, as model files and reports state it.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

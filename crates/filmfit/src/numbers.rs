@@ -45,10 +45,8 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
         .sorted_by(f64::total_cmp)
         .collect_vec();
     let place = (share * sorted.len() as f64 - 0.5).clamp(0.0, (sorted.len() - 1) as f64);
-    let (below, above) = (
-        sorted[place.floor() as usize],
-        sorted[place.ceil() as usize],
-    );
+    let below = sorted[place.floor() as usize];
+    let above = sorted[place.ceil() as usize];
     below + (above - below) * place.fract()
 }
 
@@ -62,7 +60,7 @@ pub(crate) fn derive_seed(seed: u64, job: impl IntoIterator<Item = usize>) -> u6
     })
 }
 
-pub(crate) fn chance(seed: u64, job: impl IntoIterator<Item = usize>) -> ChaCha8Rng {
+pub(crate) fn generator(seed: u64, job: impl IntoIterator<Item = usize>) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(derive_seed(seed, job))
 }
 

@@ -186,13 +186,13 @@ fn takes_constants(kind: Kind) {
         kind,
         true,
     );
-    assert!(
-        ["hours is 3", "ratio is 2"].iter().all(|words| model
+    assert!(["hours is 3", "ratio is 2"].iter().all(|words| {
+        model
             .data()
             .notes
             .iter()
-            .any(|note| note.contains(words)))
-    );
+            .any(|note| note.to_string().contains(words))
+    }));
     assert_eq!(validation(&model).of(kind).unwrap().held_out.r2, None);
     let predictions = at(
         &model,

@@ -62,11 +62,11 @@ fn batches_under_the_header_again_are_joined_by_name() {
 fn a_second_table_is_asked_about_and_the_answer_is_obeyed() {
     assert_refused(
         case("second_block.csv"),
-        &["--cells A1:D7", "--cells A9:D15"],
+        &["[cells: A1:D7]", "[cells: A9:D15]"],
     );
     assert_refused(
         case("second_block_nohead.csv"),
-        &["rows 9 to 14", "--exclude 9..14"],
+        &["rows 9 to 14", "[exclude: 9..14]"],
     );
     let text = String::from_utf8(case_bytes("second_block_nohead.csv")).unwrap();
     assert_eq!(
@@ -80,7 +80,7 @@ fn a_second_table_is_asked_about_and_the_answer_is_obeyed() {
     };
     let first = Table::from_bytes("runs.csv", text.as_bytes(), &options).unwrap();
     assert_eq!(
-        first.skipped_notes(),
+        sentences(&first.skipped_notes()),
         ["Left out as outside the named cells: rows 9 to 14."]
     );
     assert_refused(
@@ -101,7 +101,7 @@ fn formulas_and_values_show_a_summary() {
     for name in ["avg.xlsx", "avgright.csv"] {
         let read = case(name).unwrap();
         assert_eq!(read.rows, clean.rows, "{name}");
-        assert!(read.skipped_notes()[0].starts_with("Left out as a summary: rows"));
+        assert!(sentences(&read.skipped_notes())[0].starts_with("Left out as a summary: rows"));
     }
     for foot in [
         "531.25,2,46.275",
@@ -127,7 +127,7 @@ fn a_centre_point_is_a_run_unless_it_could_be_the_mean() {
     assert_eq!(table(&format!("{design}400,2,47.9\n")).rows.len(), 5);
     assert_refused(
         read(&format!("{design}400,2,47.8\n")),
-        &["row 6", "--include 6"],
+        &["row 6", "[include: 6]"],
     );
 }
 
@@ -156,7 +156,7 @@ fn a_label_alone_marks_a_summary_only_if_no_run_would_have_it() {
     for foot in ["Std", "Target", "average"] {
         assert_refused(
             read(&log(&["A", "B", "C", foot])),
-            &["row 5", "--exclude 5"],
+            &["row 5", "[exclude: 5]"],
         );
     }
     for labels in [

@@ -42,7 +42,7 @@ fn a_control_is_kept_listed_apart_and_widens_no_other_interval() {
             default_model(&text, "atm,T", "d"),
             default_model(&(text + "as-dep,,49.5\n"), "atm,T", "d"),
         );
-        assert!(model.data().notes[0].contains("control"));
+        assert!(model.data().notes[0].to_string().contains("control"));
         assert_eq!(
             (
                 model.findings()[0].rows,
@@ -69,8 +69,8 @@ fn a_control_is_kept_listed_apart_and_widens_no_other_interval() {
 fn a_run_that_lacks_a_factor_is_left_out_and_named() {
     let model = default_model(&(b() + "O2,,49.5\n"), "atm,T", "d");
     assert_eq!(
-        (model.findings()[0].rows, &model.data().notes[..]),
-        (18, &words(&["Left out for lack of T: row 20."])[..])
+        (model.findings()[0].rows, sentences(&model.data().notes)),
+        (18, words(&["Left out for lack of T: row 20."]))
     );
 }
 
@@ -88,6 +88,7 @@ fn replicates_are_kept_and_give_the_repeatability() {
         default_model(&format!("{text}500,2.05\n"), "T", "n")
             .data()
             .notes[0]
+            .to_string()
             .contains("Identical to an earlier row")
     );
 }

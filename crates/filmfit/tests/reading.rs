@@ -77,11 +77,11 @@ fn decimal_commas_are_read_and_ambiguous_ones_are_named() {
     let ambiguous = "T;n\n300;1,234\n400;2,011\n";
     assert_refused(
         dataset(&table(ambiguous)),
-        &["B2", "\"1,234\"", "1234 or 1.234", "--decimal"],
+        &["B2", "\"1,234\"", "1234 or 1.234", "[decimal"],
     );
     assert_refused(
         dataset(&table(&column(&["1.95", "2,013", "2.05"]))),
-        &["B3", "--decimal"],
+        &["B3", "[decimal"],
     );
     let decided = read(
         ambiguous,
@@ -129,7 +129,7 @@ fn columns_are_found_by_their_visible_names_in_any_encoding() {
     };
     assert_eq!(read(&chinese, named).unwrap().columns[1].name, "厚度");
     let guessed = read(&chinese, ReadOptions::default()).unwrap();
-    assert_refused(guessed.column("厚度"), &["--encoding"]);
+    assert_refused(guessed.column("厚度"), &["[encoding"]);
 }
 
 #[test]
@@ -209,13 +209,14 @@ fn labels_that_differ_in_case_are_never_merged_or_split_in_silence() {
         json!(["dry air", "dry air"])
     );
     let (slip, metals) = ("atm,d\nO2,1\no2,2\nN2,3\n", "gas,d\nCo,1\nCO,2\nN2,3\n");
-    assert_refused(dataset(&table(slip)), &["A3", "A2", "--treat \"o2=O2\""]);
+    assert_refused(dataset(&table(slip)), &["A3", "A2", "[treat: o2=O2]"]);
     assert_refused(dataset(&table(metals)), &["\"CO\"", "\"Co\""]);
     let levels = |table: Table| dataset(&table).unwrap().factors[0].levels.clone().unwrap();
     assert_eq!(levels(treating(slip, &["o2=O2"])), ["O2", "N2"]);
     assert_eq!(levels(treating(metals, &["CO=CO"])), ["Co", "CO", "N2"]);
     assert!(
         dataset(&table("salt,d\ntBAI,1\nTBAI,2\n")).unwrap().notes[0]
+            .to_string()
             .contains("kept as different levels")
     );
 }
@@ -225,7 +226,9 @@ fn codes_are_numbers_with_a_note_or_labels_on_request() {
     let table = table("atm,d\n0,1\n1,2\n2,3\n3.0,4\n3,5\n");
     assert!(
         dataset(&table).unwrap().factors[0].levels.is_none()
-            && dataset(&table).unwrap().notes[0].contains("--categorical")
+            && dataset(&table).unwrap().notes[0]
+                .to_string()
+                .contains("[categorical")
     );
     let labelled = Dataset::new(
         &table,
@@ -247,6 +250,7 @@ fn marks_for_not_measured_are_gaps_and_are_named() {
     assert_eq!(values(&text, 1), json!([1.0, null, null, null, null, 2.0]));
     assert!(
         dataset(&table(&text)).unwrap().notes[0]
+            .to_string()
             .contains("B3 \"n/a\", B4 \"-\", B5 \"#DIV/0!\" and B6 \"NA\"")
     );
 }
@@ -255,7 +259,7 @@ fn marks_for_not_measured_are_gaps_and_are_named() {
 fn a_cell_with_no_clear_value_is_an_error_only_where_it_is_used() {
     for odd in ["<0.1", "n.d.", "19.5.1", "inf", "3-4"] {
         let text = column(&["1", odd, "2"]);
-        assert_refused(dataset(&table(&text)), &["B3", odd, "--treat"]);
+        assert_refused(dataset(&table(&text)), &["B3", odd, "[treat"]);
         assert!(Dataset::new(&table(&text), &Selection::new(&["T"], &[])).is_ok());
         assert_eq!(
             dataset(&treating(&text, &[&format!("{odd}=0.05")]))
@@ -347,7 +351,7 @@ fn dates_and_identifiers_are_not_factors() {
     );
     assert_refused(
         Dataset::new(&table, &Selection::new(&["Date"], &["d"])),
-        &["dates", "--group"],
+        &["dates", "[group"],
     );
     assert_refused(
         Dataset::new(&table, &Selection::new(&["Sample"], &["d"])),
@@ -369,7 +373,7 @@ fn what_is_no_table_or_might_slip_gets_one_line() {
             "row 2 is never closed",
         ),
         (b"T  n  d\n300  1  2\n400     3\n", "row 3 has 2 cells"),
-        (b"T,d\n1,2\n2,3\n3,4\n\nn,k\n5,6\n6,7\n", "--cells A1:B4"),
+        (b"T,d\n1,2\n2,3\n3,4\n\nn,k\n5,6\n6,7\n", "[cells: A1:B4]"),
     ];
     for (bytes, cause) in files {
         let error = read(bytes, ReadOptions::default()).unwrap_err().to_string();
@@ -403,7 +407,7 @@ fn a_point_among_hundreds_may_mark_thousands() {
     let columns = Selection::new(&["rpm,c"], &["d"]);
     assert_refused(
         Dataset::new(&case("de1000.csv").unwrap(), &columns),
-        &["A4", "1 or 1000", "--decimal"],
+        &["A4", "1 or 1000", "[decimal"],
     );
     let options = ReadOptions {
         decimal_comma: Some(true),
@@ -484,7 +488,7 @@ fn one_label_has_one_level_and_a_near_miss_is_asked_about() {
     );
     assert_refused(
         dataset(&table("gas,d\noxygen,1\noxygen.,2\n")),
-        &["A3", "--treat \"oxygen.=oxygen\""],
+        &["A3", "[treat: oxygen.=oxygen]"],
     );
 }
 

@@ -27,7 +27,11 @@ step,0.1,5,,
     let data = Dataset::new(&read, &Selection::new(&["speed"], &["yield"])).unwrap();
     assert_eq!(data.rows, [7, 8, 9, 10]);
     assert_eq!(data.factors[0].quantity.unit.as_deref(), Some("m/min"));
-    assert!(data.notes[0].contains("settings, not a run: rows 3, 4 and 5"));
+    assert!(
+        data.notes[0]
+            .to_string()
+            .contains("settings, not a run: rows 3, 4 and 5")
+    );
 }
 
 #[test]

@@ -4,7 +4,8 @@ mod common;
 
 use common::*;
 use filmfit::examples::{ANNEALING, LIDT, SIO2};
-use filmfit::study::{HoldOut, ResponseStudy, Study};
+use filmfit::spec::HoldOut;
+use filmfit::study::{ResponseStudy, Study};
 use filmfit::{
     FitSettings, Kind, Points, SearchSettings, Selection, Silent, StudySettings, Table, fit, study,
 };

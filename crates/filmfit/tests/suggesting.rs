@@ -3,18 +3,33 @@
 mod common;
 
 use common::*;
-use filmfit::suggest::{Found, SpaceSettings, Suggestions};
+use filmfit::decide::{Found, Suggestions};
 use filmfit::table::Values;
-use filmfit::{Kind, Model, RecipeSettings, Result, Selection, Silent, SuggestSettings, suggest};
+use filmfit::{Kind, Model, RecipeSettings, Result, Selection, Silent, Spec, Table};
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-fn ranges(ranges: &[&str]) -> SpaceSettings {
-    SpaceSettings {
+fn ranges(ranges: &[&str]) -> RecipeSettings {
+    RecipeSettings {
         ranges: words(ranges),
-        ..SpaceSettings::default()
+        ..RecipeSettings::default()
     }
+}
+
+fn suggest(
+    table: Option<&Table>,
+    columns: &Selection,
+    candidates: Option<&Table>,
+    settings: &RecipeSettings,
+) -> Result<Suggestions> {
+    let mut spec = Spec {
+        columns: columns.clone(),
+        recipes: settings.clone(),
+        ..Spec::default()
+    };
+    spec.fit.seed = settings.seed;
+    filmfit::suggest(table, candidates, &spec, &Silent)
 }
 
 fn next(
@@ -22,20 +37,18 @@ fn next(
     factors: &str,
     goals: &[&str],
     count: usize,
-    space: SpaceSettings,
+    space: RecipeSettings,
 ) -> Result<Suggestions> {
-    let settings = SuggestSettings {
+    let settings = RecipeSettings {
         goals: words(goals),
         count: Some(count),
-        space,
-        ..SuggestSettings::default()
+        ..space
     };
     suggest(
         Some(&table(text)),
         &Selection::new(&[factors], &[]),
         None,
         &settings,
-        &Silent,
     )
 }
 
@@ -48,12 +61,11 @@ fn runs(suggestions: &Suggestions) -> Vec<Vec<f64>> {
         .collect()
 }
 
-fn recipes(model: &Model, goals: &[&str], space: SpaceSettings) -> Result<Found> {
+fn recipes(model: &Model, goals: &[&str], space: RecipeSettings) -> Result<Found> {
     model.recipe(
         &RecipeSettings {
-            goals: words(goals),
-            space,
-            ..RecipeSettings::default()
+            goals: goals.iter().map(|goal| goal.parse()).try_collect()?,
+            ..space
         },
         None,
         &Silent,
@@ -82,7 +94,11 @@ fn the_one_run_left_of_a_grid_is_offered_with_a_note() {
         )
         .unwrap();
         assert_eq!(runs(&found), [[2.0, 800.0]]);
-        assert!(found.notes[0].contains("room for 1"), "{:?}", found.notes);
+        assert!(
+            found.notes[0].to_string().contains("room for 1"),
+            "{:?}",
+            found.notes
+        );
     }
 }
 
@@ -100,7 +116,7 @@ fn fractions_are_rounded_then_checked_then_predicted() {
         ]
         .map(|x| format!("0.{},{}", x.iter().join(",0."), x[0] * 2 + x[1])),
     );
-    let space = |limit: &str| SpaceSettings {
+    let space = |limit: &str| RecipeSettings {
         require: words(&[limit]),
         ..ranges(&["a=0..1:0.1,b=0..1:0.1,c=0..1:0.1,e=0..1:0.1"])
     };
@@ -116,14 +132,14 @@ fn fractions_are_rounded_then_checked_then_predicted() {
     let fixed = ["a", "b", "c", "e"]
         .iter()
         .zip(&runs(&found)[2])
-        .map(|(name, value)| format!("{name}={value}"))
+        .map(|(name, value)| format!("{name}={value}").parse().unwrap())
         .collect_vec();
     let alone = next(
         &text,
         "a,b,c,e",
         &["max y"],
         1,
-        SpaceSettings {
+        RecipeSettings {
             require: fixed,
             ..space("")
         },
@@ -152,8 +168,8 @@ fn a_sum_that_every_run_keeps_is_kept() {
         ]
         .map(|(a, b, t): (f64, f64, u32)| format!("{a},{b},{:.1},{t},{}", 100.0 - a - b, a * b)),
     );
-    let found = next(&text, "a,b,c,T", &["max y"], 5, SpaceSettings::default()).unwrap();
-    assert!(found.data.notes[0].contains("a + b + c = 100"));
+    let found = next(&text, "a,b,c,T", &["max y"], 5, RecipeSettings::default()).unwrap();
+    assert!(found.data.notes[0].to_string().contains("a + b + c = 100"));
     assert_close(
         &runs(&found)
             .iter()
@@ -168,13 +184,13 @@ fn a_sum_that_every_run_keeps_is_kept() {
 fn a_control_is_never_given_a_temperature() {
     let text = noisy_b() + "as-dep,,59.5\n";
     assert!(
-        runs(&next(&text, "atm,T", &["max d"], 10, SpaceSettings::default()).unwrap())
+        runs(&next(&text, "atm,T", &["max d"], 10, RecipeSettings::default()).unwrap())
             .iter()
             .all(|run| run[0] != 3.0)
     );
     let model = fitted(&text, &b_columns(), Kind::Gp, false);
     assert!(
-        recipes(&model, &["max d"], SpaceSettings::default())
+        recipes(&model, &["max d"], RecipeSettings::default())
             .unwrap()
             .predictions
             .recipes
@@ -208,16 +224,15 @@ fn a_factor_with_one_value_so_far_and_an_untried_label_are_explored() {
         .iter()
         .any(|run| run[2] != 3.0)
     );
-    let settings = SuggestSettings {
+    let settings = RecipeSettings {
         goals: words(&["max d"]),
-        ..SuggestSettings::default()
+        ..RecipeSettings::default()
     };
     let found = suggest(
         Some(&table(&b())),
         &b_columns(),
         Some(&table("T,atm\n300,O2\n300,Ar\n800,vac\n")),
         &settings,
-        &Silent,
     )
     .unwrap();
     assert!(
@@ -239,9 +254,9 @@ fn a_batch_shares_a_furnace_and_its_sheet_has_the_tables_layout() {
         "atm,T",
         &["d=43+-1"],
         3,
-        SpaceSettings {
+        RecipeSettings {
             same: words(&["T"]),
-            ..SpaceSettings::default()
+            ..RecipeSettings::default()
         },
     )
     .unwrap();
@@ -294,9 +309,10 @@ fn noise_is_only_explored_and_a_trend_is_followed() {
         (0..10).map(|run| format!("{run}0,{}", f64::from(run * run + 3).sin())),
     );
     assert!(
-        next(&noise, "T", &["max d"], 1, SpaceSettings::default())
+        next(&noise, "T", &["max d"], 1, RecipeSettings::default())
             .unwrap()
             .notes[0]
+            .to_string()
             .contains("only exploring")
     );
     let found = next(
@@ -326,7 +342,7 @@ fn a_trade_off_is_spread_and_no_goal_fills_the_gap() {
             "T",
             &["max up", "max down"],
             4,
-            SpaceSettings::default(),
+            RecipeSettings::default(),
         )
         .unwrap(),
     )
@@ -341,8 +357,7 @@ fn a_trade_off_is_spread_and_no_goal_fills_the_gap() {
         Some(&table(&text)),
         &Selection::new(&["T"], &["down"]),
         None,
-        &SuggestSettings::default(),
-        &Silent,
+        &RecipeSettings::default(),
     )
     .unwrap();
     assert!((50.0..85.0).contains(&runs(&informed)[0][0]));
@@ -350,13 +365,12 @@ fn a_trade_off_is_spread_and_no_goal_fills_the_gap() {
 
 #[test]
 fn a_first_design_covers_each_factor() {
-    let settings = SuggestSettings {
+    let settings = RecipeSettings {
         goals: words(&["max index"]),
         count: Some(12),
-        space: ranges(&["T (°C)=300..800:10", "hours=1..12:1", "gas=O2,N2,Ar"]),
-        ..SuggestSettings::default()
+        ..ranges(&["T (°C)=300..800:10", "hours=1..12:1", "gas=O2,N2,Ar"])
     };
-    let design = suggest(None, &Selection::default(), None, &settings, &Silent).unwrap();
+    let design = suggest(None, &Selection::default(), None, &settings).unwrap();
     let distinct = |factor: usize| {
         design
             .predictions
@@ -390,7 +404,7 @@ fn a_recipe_meets_its_specification_and_its_window_holds_the_truth() {
         let found = recipes(
             &model,
             &["d=44±1.5"],
-            SpaceSettings {
+            RecipeSettings {
                 fix: words(&["atm=O2"]),
                 ..ranges(&["T=300..800:25"])
             },
@@ -414,7 +428,7 @@ fn a_recipe_meets_its_specification_and_its_window_holds_the_truth() {
         recipes(
             &fitted(&b(), &b_columns(), Kind::Linear, false),
             &["d>=40"],
-            SpaceSettings::default(),
+            RecipeSettings::default(),
         ),
         &["no intervals"],
     );
@@ -431,13 +445,13 @@ fn the_goal_in_the_way_is_named_and_an_extreme_keeps_the_limits() {
         Kind::Gp,
         false,
     );
-    let found = recipes(&model, &["O/Hf<=1.9", "d>=70"], SpaceSettings::default()).unwrap();
+    let found = recipes(&model, &["O/Hf<=1.9", "d>=70"], RecipeSettings::default()).unwrap();
     assert!(
         found.in_the_way.as_deref() == Some("d>=70")
-            && found.notes[0].contains("No recipe is likely")
+            && found.notes[0].to_string().contains("No recipe is likely")
     );
     assert!(found.predictions.responses[0].value[0] > 48.0);
-    let found = recipes(&model, &["max O/Hf", "d>=44"], SpaceSettings::default()).unwrap();
+    let found = recipes(&model, &["max O/Hf", "d>=44"], RecipeSettings::default()).unwrap();
     assert!(
         found.outlooks[0].chance >= 0.8
             && (480.0..550.0).contains(&found.predictions.recipes.get(0)[1])
@@ -457,13 +471,19 @@ fn a_malformed_goal_or_limit_is_pointed_at_with_a_correct_one() {
         ("d>=", "not a number"),
     ];
     for (goal, part) in faults {
+        // Without a sign, nothing tells which word is the name.
+        let name = if goal.contains(['<', '>', '=']) {
+            "d"
+        } else {
+            "NAME"
+        };
         assert_refused(
-            recipes(&model, &[goal], SpaceSettings::default()),
-            &[part, "A correct one: \"d"],
+            recipes(&model, &[goal], RecipeSettings::default()),
+            &[part, &format!("A correct one: \"{name}")],
         );
     }
     assert_refused(
-        recipes(&model, &["d>=45", "d<=40"], SpaceSettings::default()),
+        recipes(&model, &["d>=45", "d<=40"], RecipeSettings::default()),
         &["no value meets both"],
     );
     for (limit, part) in [
@@ -475,9 +495,9 @@ fn a_malformed_goal_or_limit_is_pointed_at_with_a_correct_one() {
             recipes(
                 &model,
                 &["max d"],
-                SpaceSettings {
+                RecipeSettings {
                     require: words(&[limit]),
-                    ..SpaceSettings::default()
+                    ..RecipeSettings::default()
                 },
             ),
             &[part, "A correct one"],
@@ -501,21 +521,22 @@ proptest! {
         let (typed, bound) = (|index: i64| (index * hundredths) as f64 / 100.0, steps * share / 5);
         let response = |x: &[i64; 3], state: usize| ["", "failed"].get(state).map_or((x[0] * x[1] + x[2]).to_string(), |mark| (*mark).to_owned());
         let text = csv("a,b,c,y", seen.iter().map(|(x, state)| format!("{},{}", x.map(typed).iter().join(","), response(x, *state))));
-        let space = SpaceSettings {
-            ranges: ["a", "b", "c"].map(|name| format!("{name}=0..{}:{}", typed(steps), typed(1))).to_vec(),
-            require: vec![format!("a+{weight}*b+c{}{}", ["<=", ">=", "="][relation], typed(bound))],
+        let space = RecipeSettings {
+            ranges: ["a", "b", "c"].map(|name| format!("{name}=0..{}:{}", typed(steps), typed(1)).parse().unwrap()).to_vec(),
+            require: vec![format!("a+{weight}*b+c{}{}", ["<=", ">=", "="][relation], typed(bound)).parse().unwrap()],
             same: Vec::from_iter(same.then(|| "c".to_owned())),
             fix: Vec::new(),
+            ..RecipeSettings::default()
         };
-        let settings = SuggestSettings { goals: words(&goals), count: Some(count), space, seed };
-        let found = suggest(Some(&table(&text)), &Selection::new(&["a,b,c"], &[]), None, &settings, &Silent);
+        let settings = RecipeSettings { goals: words(&goals), count: Some(count), seed, ..space };
+        let found = suggest(Some(&table(&text)), &Selection::new(&["a,b,c"], &[]), None, &settings);
         // A few runs may keep a sum by chance, which no setting of these limits meets.
         prop_assume!(!found.as_ref().is_err_and(|error| error.to_string().contains(" + ")));
         let found = found.unwrap();
         let chosen = runs(&found).iter().map(|run| [0, 1, 2].map(|at| (run[at] / typed(1)).round() as i64)).collect_vec();
         prop_assert_eq!(chosen.iter().map(|x| x.map(typed).to_vec()).collect_vec(), runs(&found));
         prop_assert!(chosen.iter().all_unique() && iproduct!(&chosen, &seen).all(|(new, (old, _))| new != old));
-        prop_assert!(chosen.len() == count || found.notes.iter().any(|note| note.contains("room for")));
+        prop_assert!(chosen.len() == count || found.notes.iter().any(|note| note.to_string().contains("room for")));
         for x in &chosen {
             let sum = x[0] + weight * x[1] + x[2];
             prop_assert!([sum <= bound, sum >= bound, sum == bound][relation] && x.iter().all(|index| (0..=steps).contains(index)) && (!same || x[2] == chosen[0][2]));
@@ -525,7 +546,7 @@ proptest! {
 
 #[test]
 fn a_factor_that_is_limited_twice_is_refused() {
-    let space = SpaceSettings {
+    let space = RecipeSettings {
         fix: words(&["T=500"]),
         ..ranges(&["T=600..700"])
     };

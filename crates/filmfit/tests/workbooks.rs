@@ -132,7 +132,7 @@ fn the_only_sheet_with_the_columns_is_used_and_several_are_listed() {
     let bytes = book.save_to_buffer().unwrap();
     assert_refused(
         read(&bytes, &["atm,T", "d"]),
-        &["\"May\" and \"June\"", "--sheet"],
+        &["\"May\" and \"June\"", "[sheet"],
     );
     let named = |sheet: &str| {
         Table::from_bytes(
@@ -213,7 +213,7 @@ fn every_format_is_read_as_the_sheet_shows_it() {
         let read = shown(format, "Runs", "").unwrap();
         assert_eq!(read.rows, [2, 3, 4, 5, 7], "{format}");
         assert_eq!(
-            read.skipped_notes()[0],
+            sentences(&read.skipped_notes())[0],
             "Left out as hidden in the sheet: row 6."
         );
         let expected = [
@@ -425,7 +425,11 @@ fn real_files_are_read_as_their_answers_say() {
         }
         if path.ends_with("slot_die_perovskite.csv") {
             let data = Dataset::new(&table, &Selection::new(&["speed_org"], &["PCE"])).unwrap();
-            assert!(data.notes[0].contains("settings, not a run: rows 3, 4 and 5"));
+            assert!(
+                data.notes[0]
+                    .to_string()
+                    .contains("settings, not a run: rows 3, 4 and 5")
+            );
         }
     }
 }

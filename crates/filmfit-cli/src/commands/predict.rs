@@ -1,13 +1,16 @@
 //! `filmfit predict`.
 
-use crate::flags::Reading;
-use crate::outputs::setting_columns;
+use crate::flags::SpecFlags;
+use crate::inputs::open_recipes;
+use crate::outputs::{chosen_table, setting_columns};
 use crate::terminal::Terminal;
+use filmfit::message::{Message, Remedy, Topic};
 use filmfit::numbers::counted;
+use filmfit::spec::Task;
 use filmfit::table::Dialect;
-use filmfit::{Content, Destination, Error, Model, Points, Result};
+use filmfit::{Model, Points, Result, Table};
 use filmfit_report::text;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use std::path::PathBuf;
 
 /// Predict a table, typed points or a grid, with intervals
@@ -35,65 +38,58 @@ pub struct Predict {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    flags: SpecFlags<{ Task::Predict as usize }>,
 }
 
 impl Predict {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
+        let spec = self.flags.spec()?;
         let model = Model::load(&self.model)?;
-        let inputs = [self.model.as_path()]
-            .into_iter()
-            .chain(self.table.as_deref())
-            .collect_vec();
-        let file = self
-            .output
-            .map(|path| Destination::chosen(path, &inputs)?.meant_for(Content::Table))
+        let inputs = chain([self.model.as_path()], self.table.as_deref()).collect_vec();
+        let file = chosen_table(self.output.as_deref(), &inputs)?;
+        let table = self.table.as_deref();
+        let table = table
+            .map(|path| open_recipes(path, &spec, &model))
             .transpose()?;
-        let factors = &model.data().factors;
-        let wanted = || {
-            factors
-                .iter()
-                .map(|factor| factor.quantity.bare().to_owned())
-                .collect()
-        };
-        let table = self
-            .table
-            .as_deref()
-            .map(|path| self.reading.open(path, wanted()))
-            .transpose()?;
-        let points = match (&table, &self.grid) {
-            (Some(table), _) => Points::Table(table),
-            (None, Some(axes)) => Points::Grid { axes, at: &self.at },
-            (None, None) if !self.at.is_empty() => Points::At(&self.at),
-            (None, None) => {
-                let example = factors
-                    .iter()
-                    .map(|factor| format!("{}=…", factor.quantity.bare()))
-                    .join(",");
-                return Err(Error::Input(format!(
-                    "say what to predict: a table, --grid, or --at \"{example}\""
-                )));
-            }
-        };
-        let predictions = model.predict(points, self.level, terminal)?;
-        table
-            .iter()
-            .flat_map(|table| table.skipped_notes())
-            .for_each(|note| terminal.note(&note));
+
+        let predictions =
+            model.predict(self.points(table.as_ref(), &model)?, self.level, terminal)?;
+        if let Some(table) = &table {
+            terminal.tell(&table.skipped_notes());
+        }
         let Some(file) = file else {
             return terminal.show(&predictions, &[], || {
                 text::predictions::summary(&predictions)
             });
         };
-        let frame = table
-            .as_ref()
-            .map_or_else(|| predictions.to_frame(), |table| predictions.beside(table));
-        let settings = setting_columns(factors, table.as_ref());
-        let dialect = table.map_or_else(Dialect::default, |table| table.dialect_for_results());
+        let (frame, dialect) = match &table {
+            Some(table) => (predictions.beside(table), table.dialect_for_results()),
+            None => (predictions.to_frame(), Dialect::default()),
+        };
+        let settings = setting_columns(&model.data().factors, table.as_ref());
         let path = file.place_table(&frame, &dialect, settings)?;
         terminal.saved(&counted(predictions.recipes.len(), "prediction"), &path);
         terminal.show(&predictions, &[], || {
             text::predictions::findings(&predictions)
         })
+    }
+
+    fn points<'a>(&'a self, table: Option<&'a Table>, model: &Model) -> Result<Points<'a>> {
+        match (table, &self.grid) {
+            (Some(table), _) => Ok(Points::Table(table)),
+            (None, Some(axes)) => Ok(Points::Grid { axes, at: &self.at }),
+            (None, None) if !self.at.is_empty() => Ok(Points::At(&self.at)),
+            (None, None) => {
+                let factors = model.data().factors.iter();
+                let example = factors
+                    .map(|factor| format!("{}=…", factor.quantity.bare()))
+                    .join(",");
+                let message = Message::new(Topic::Option, "say what to predict: a table, ")
+                    .remedy(Remedy::change("grid"))
+                    .then(", or ")
+                    .remedy(Remedy::like("at", example));
+                Err(message.into())
+            }
+        }
     }
 }

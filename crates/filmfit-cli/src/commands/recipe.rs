@@ -1,12 +1,20 @@
 //! `filmfit recipe`.
 
-use crate::flags::{Goals, Reading};
-use crate::outputs::{save_figures, setting_columns};
+use crate::flags::SpecFlags;
+use crate::inputs::open_recipes;
+use crate::outputs::{chosen_table, save_figures, setting_columns};
 use crate::terminal::Terminal;
+use crate::wording::{Flags, with_notes};
+use filmfit::spec::Task;
 use filmfit::table::Dialect;
-use filmfit::{Content, Destination, Model, RecipeSettings, Result};
+use filmfit::{Model, Result};
 use filmfit_report::{Figure, text};
+use itertools::{Itertools, chain};
+use serde_json::json;
 use std::path::PathBuf;
+
+const NO_WINDOW: &str =
+    "There is no window to draw: that needs a goal with a limit, and a factor that may vary.";
 
 /// Find the recipes most likely to meet a specification, and their process windows
 #[derive(clap::Args)]
@@ -16,9 +24,9 @@ use std::path::PathBuf;
 pub struct Recipe {
     /// The model file that `fit` saved
     model: PathBuf,
-    /// The most recipes to give
-    #[arg(long, value_name = "N", default_value_t = RecipeSettings::default().count)]
-    count: usize,
+    /// A table of the possible runs, in place of the default ranges
+    #[arg(long, value_name = "TABLE")]
+    candidates: Option<PathBuf>,
     /// Write the recipes as .csv or .xlsx
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -26,55 +34,37 @@ pub struct Recipe {
     #[arg(long, value_name = "DIR")]
     figures: Option<PathBuf>,
     #[command(flatten)]
-    goals: Goals,
-    #[command(flatten)]
-    reading: Reading,
+    flags: SpecFlags<{ Task::Recipe as usize }>,
 }
 
 impl Recipe {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let (model, inputs) = (
-            Model::load(&self.model)?,
-            self.goals.inputs(Some(&self.model)),
-        );
+        let spec = self.flags.spec()?;
+        let model = Model::load(&self.model)?;
+        let inputs = chain([self.model.as_path()], self.candidates.as_deref()).collect_vec();
         if let Some(folder) = &self.figures {
             filmfit::make_folder(folder)?;
         }
-        let file = self
-            .output
-            .map(|path| Destination::chosen(path, &inputs)?.meant_for(Content::Table))
+        let file = chosen_table(self.output.as_deref(), &inputs)?;
+        let candidates = self.candidates.as_deref();
+        let candidates = candidates
+            .map(|path| open_recipes(path, &spec, &model))
             .transpose()?;
-        let wanted = model
-            .data()
-            .factors
-            .iter()
-            .map(|factor| factor.quantity.bare().to_owned());
-        let candidates = self
-            .goals
-            .candidates
-            .as_deref()
-            .map(|path| self.reading.open(path, wanted.collect()))
-            .transpose()?;
-        let settings = RecipeSettings {
-            goals: self.goals.goals.clone(),
-            count: self.count,
-            space: self.goals.space(),
-            seed: self.goals.seed,
-        };
-        let found = model.recipe(&settings, candidates.as_ref(), terminal)?;
+
+        let found = model.recipe(&spec.recipes, candidates.as_ref(), terminal)?;
         let dialect = candidates.map_or_else(Dialect::default, |table| table.dialect_for_results());
         if let Some(file) = file {
             let settings = setting_columns(&model.data().factors, None);
             let path = file.place_table(&found.to_frame(), &dialect, settings)?;
             terminal.saved("the recipes", &path);
         }
-        match (&self.figures, Figure::of_window(&found)) {
-            (Some(folder), Some(figure)) => save_figures(terminal, &[figure], folder, &dialect, &inputs)?,
-            (Some(_), None) => terminal.later(
-                "There is no window to draw: that needs a goal with a limit, and a factor that may vary.".to_owned(),
-            ),
-            (None, _) => {}
+        if let Some(folder) = &self.figures {
+            match Figure::of_window(&found) {
+                Some(figure) => save_figures(terminal, &[figure], folder, &dialect, &inputs)?,
+                None => terminal.later(NO_WINDOW.to_owned()),
+            }
         }
-        terminal.show(&found, &found.notes, || text::choices::recipes(&found))
+        let result = with_notes(json!(found), &found.notes, &Flags);
+        terminal.show(&result, &found.notes, || text::choices::recipes(&found))
     }
 }

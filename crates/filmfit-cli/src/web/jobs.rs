@@ -1,136 +1,35 @@
 //! Long work, one job at a time, and the command line that would do the same.
 
-use super::session::{Fitted, Job, Loaded, Outcome, Session};
+use super::session::{Fitted, Job, Loaded, Outcome, Session, refusal};
 use super::views;
-use crate::flags::command_line;
+use super::wording::Fields;
+use crate::flags::words;
+use crate::shell::command_line;
 use filmfit::export::Format;
-use filmfit::suggest::SpaceSettings;
-use filmfit::table::{Dialect, RowSet};
-use filmfit::{
-    Error, FitSettings, Kind, Model, RecipeSettings, Result, Selection, StudySettings,
-    SuggestSettings,
-};
+use filmfit::spec::Task;
+use filmfit::table::Dialect;
+use filmfit::{Error, Model, Result, Spec};
 use filmfit_report::text::{Block, choices};
 use filmfit_report::{Figure, Report, fragment};
 use itertools::Itertools;
 use serde::Deserialize;
+use serde_json::Value;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
 const MODEL_FILE: &str = "model.json";
 
+/// What the page asks for. `spec` has the task's options, and `model` is the id of the model that the page shows.
 #[derive(Deserialize)]
-#[serde(tag = "job", rename_all = "snake_case")]
+#[serde(tag = "job", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Order {
-    Fit {
-        selection: Selection,
-        kind: Kind,
-    },
-    Study {
-        selection: Selection,
-    },
-    Recipe {
-        model: u64,
-        settings: RecipeSettings,
-    },
-    Suggest {
-        selection: Selection,
-        settings: SuggestSettings,
-    },
-    Workbook {
-        model: u64,
-    },
-    Onnx {
-        model: u64,
-    },
-}
-
-fn flagged<'a>(
-    flag: &'a str,
-    values: impl IntoIterator<Item = &'a String> + 'a,
-) -> impl Iterator<Item = String> + 'a {
-    values.into_iter().flat_map(move |value| {
-        if value.starts_with('-') {
-            vec![format!("{flag}={value}")]
-        } else {
-            vec![flag.to_owned(), value.clone()]
-        }
-    })
-}
-
-fn table_words(command: &str, loaded: &Loaded, selection: &Selection) -> Vec<String> {
-    let (options, source) = (&loaded.options, &loaded.table.source);
-    let decimal = options
-        .decimal_comma
-        .map(|comma| if comma { "comma" } else { "point" }.to_owned());
-    let rows = |rows: &RowSet| (!rows.is_empty()).then(|| rows.to_string());
-    let reading = [
-        ("--sheet", &source.sheet),
-        ("--cells", &options.cells),
-        ("--encoding", &options.encoding),
-        ("--decimal", &decimal),
-        ("--exclude", &rows(&options.exclude)),
-        ("--include", &rows(&options.include)),
-        ("--group", &selection.group),
-    ];
-    let lists = [
-        ("-x", &selection.factors),
-        ("-y", &selection.responses),
-        ("--categorical", &selection.categorical),
-        ("--treat", &options.treat),
-    ];
-    let flags = lists
-        .into_iter()
-        .flat_map(|(flag, values)| flagged(flag, values))
-        .chain(
-            reading
-                .into_iter()
-                .flat_map(|(flag, value)| flagged(flag, value)),
-        );
-    [command.to_owned(), source.name.clone()]
-        .into_iter()
-        .chain(flags)
-        .collect()
-}
-
-fn goal_words(goals: &[String], space: &SpaceSettings, count: Option<usize>) -> Vec<String> {
-    let count = Vec::from_iter(count.map(|count| count.to_string()));
-    let lists = [
-        ("--goal", goals),
-        ("--range", &space.ranges),
-        ("--fix", &space.fix),
-        ("--require", &space.require),
-        ("--same", &space.same),
-        ("--count", &count),
-    ];
-    lists
-        .into_iter()
-        .flat_map(|(flag, values)| flagged(flag, values))
-        .collect()
-}
-
-/// Keeps a model with its report, and drops what came of the one before.
-pub fn adopt(session: &Session, model: Model, command: String) -> Result<()> {
-    let (report, file) = (Report::of_fit(&model, &command)?, model.to_json());
-    let mut work = session.change();
-    let id = work.revision;
-    work.results.retain(|name, _| *name == "study");
-    work.results.insert(
-        "fit",
-        Outcome {
-            command,
-            report: Some(Arc::new(report)),
-            files: vec![(MODEL_FILE, file.into())],
-            revision: id,
-            ..Outcome::default()
-        },
-    );
-    work.model = Some(Arc::new(Fitted {
-        id,
-        view: views::model(&model, id),
-        model,
-    }));
-    Ok(())
+    Fit { spec: Value },
+    Study { spec: Value },
+    Recipe { model: u64, spec: Value },
+    Suggest { spec: Value },
+    Workbook { model: u64 },
+    Onnx { model: u64 },
 }
 
 impl Order {
@@ -153,156 +52,150 @@ impl Order {
         });
         let mut work = session.change();
         if work.job.is_some() {
-            return Err(Error::Input(
-                "other work is still running; wait for it, or cancel it".to_owned(),
+            return Err(refusal(
+                "other work is still running; wait for it, or cancel it",
             ));
         }
-        (work.job, work.failure) = (Some(job.clone()), None);
+        work.job = Some(job.clone());
+        work.failure = None;
         drop(work);
         session.clone().pool.spawn(move || {
-            let result =
-                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.run(&session, &job)));
+            let result = catch_unwind(AssertUnwindSafe(|| self.run(&session, &job)));
+            let own_fault = || Error::System("filmfit met a fault of its own".to_owned());
             let mut work = session.change();
             work.job = None;
-            match result
-                .unwrap_or_else(|_| Err(Error::System("filmfit met a fault of its own".to_owned())))
-            {
-                Ok(outcome) => {
-                    let revision = work.revision;
-                    work.results.extend(outcome.map(|outcome| {
-                        (
-                            job.name,
-                            Outcome {
-                                revision,
-                                ..outcome
-                            },
-                        )
-                    }));
-                }
-                Err(error) => work.failure = Some(error.to_string()),
-            }
+            work.failure = result.map_or_else(|_| Some(own_fault()), Result::err);
         });
         Ok(())
     }
 
-    fn run(self, session: &Session, job: &Job) -> Result<Option<Outcome>> {
-        let export = |model: u64, name: &'static str| {
-            let export = session
-                .model(model)?
-                .model
-                .export(Format::of(Path::new(name))?, job)?;
-            let summary = fragment(
-                &export
-                    .responses
-                    .iter()
-                    .map(|response| Block::Line(response.statement()))
-                    .collect_vec(),
-                None,
-            );
-            Ok(Outcome {
-                command: command_line(["export", MODEL_FILE, "-o", name]),
-                summary,
-                files: vec![(name, export.bytes.into())],
-                ..Outcome::default()
-            })
-        };
-        Ok(Some(match self {
-            Self::Fit { selection, kind } => {
-                let loaded = session.table()?;
-                let model = filmfit::fit(
-                    &loaded.table,
-                    &selection,
-                    &FitSettings {
-                        model: kind,
-                        ..FitSettings::default()
-                    },
-                    job,
-                )?;
-                let more = ["--model", kind.name(), "-o", MODEL_FILE].map(str::to_owned);
-                return adopt(
-                    session,
-                    model,
-                    command_line(
-                        table_words("fit", &loaded, &selection)
-                            .into_iter()
-                            .chain(more),
-                    ),
-                )
-                .map(|()| None);
-            }
-            Self::Study { selection } => {
-                let loaded = session.table()?;
-                let (study, command) = (
-                    filmfit::study(&loaded.table, &selection, &StudySettings::default(), job)?,
-                    command_line(table_words("study", &loaded, &selection)),
-                );
-                Outcome {
-                    report: Some(Arc::new(Report::of_study(&study, &command))),
-                    command,
-                    ..Outcome::default()
-                }
-            }
-            Self::Recipe { model, settings } => {
-                let found = session.model(model)?.model.recipe(&settings, None, job)?;
-                let words =
-                    ["recipe", MODEL_FILE]
-                        .map(str::to_owned)
-                        .into_iter()
-                        .chain(goal_words(
-                            &settings.goals,
-                            &settings.space,
-                            Some(settings.count),
-                        ));
-                let (summary, recipes) = (
-                    fragment(&choices::recipes(&found), Figure::of_window(&found)),
-                    found
-                        .predictions
-                        .recipes
-                        .iter()
-                        .map(<[f64]>::to_vec)
-                        .collect(),
-                );
-                Outcome {
-                    command: command_line(words),
-                    summary,
-                    recipes,
-                    ..Outcome::default()
-                }
-            }
-            Self::Suggest {
-                selection,
-                settings,
-            } => {
-                let loaded = session.table()?;
-                let found =
-                    filmfit::suggest(Some(&loaded.table), &selection, None, &settings, job)?;
-                let words = table_words("suggest", &loaded, &selection)
-                    .into_iter()
-                    .chain(goal_words(&settings.goals, &settings.space, settings.count));
-                let sheet = |name: &'static str| {
-                    Ok::<_, Error>((
-                        name,
-                        found
-                            .sheet
-                            .to_bytes(Path::new(name), &loaded.table.dialect_for_results())?
-                            .into(),
-                    ))
-                };
-                let (summary, files) = (
-                    fragment(&choices::next_runs(&found), None),
-                    vec![sheet("next-runs.xlsx")?, sheet("next-runs.csv")?],
-                );
-                Outcome {
-                    command: command_line(words),
-                    summary,
-                    files,
-                    ..Outcome::default()
-                }
-            }
-            Self::Workbook { model } => export(model, "model.xlsx")?,
-            Self::Onnx { model } => export(model, "model.onnx")?,
-        }))
+    fn run(self, session: &Session, job: &Job) -> Result<()> {
+        let outcome = match self {
+            Self::Fit { spec } => return fit(session, &spec, job),
+            Self::Study { spec } => study(&*session.table()?, &spec, job),
+            Self::Suggest { spec } => suggest(&*session.table()?, &spec, job),
+            Self::Recipe { model, spec } => recipe(&session.model(model)?.model, &spec, job),
+            Self::Workbook { model } => export(&session.model(model)?.model, "model.xlsx", job),
+            Self::Onnx { model } => export(&session.model(model)?.model, "model.onnx", job),
+        }?;
+        let mut work = session.change();
+        let revision = work.revision;
+        work.results.insert(
+            job.name,
+            Outcome {
+                revision,
+                ..outcome
+            },
+        );
+        Ok(())
     }
+}
+
+/// A request's options with the table's own reading, and the arguments that would repeat it.
+fn on_table(task: Task, loaded: &Loaded, request: &Value) -> Result<(Spec, Vec<String>)> {
+    let mut spec = Spec::from_json(task, request)?;
+    if spec.reading != Spec::default().reading {
+        return Err(refusal(
+            "the table is read already; read it again to change how",
+        ));
+    }
+    spec.reading = loaded.options.clone();
+    spec.reading.sheet = loaded.table.source.sheet.clone();
+    let arguments = words(task, &loaded.table.source.name, &spec);
+    Ok((spec, arguments))
+}
+
+fn fit(session: &Session, request: &Value, job: &Job) -> Result<()> {
+    let loaded = session.table()?;
+    let (spec, mut arguments) = on_table(Task::Fit, &loaded, request)?;
+    arguments.extend(["-o", MODEL_FILE].map(str::to_owned));
+    let model = filmfit::fit(&loaded.table, &spec.columns, &spec.fit, job)?;
+    adopt(session, model, command_line(arguments))
+}
+
+/// Keeps a model with its report, and drops what came of the one before.
+pub fn adopt(session: &Session, model: Model, command: String) -> Result<()> {
+    let report = Report::of_fit(&model, &command, &Fields)?;
+    let file = model.to_json();
+    let mut work = session.change();
+    let id = work.revision;
+    let outcome = Outcome {
+        command,
+        report: Some(Arc::new(report)),
+        files: vec![(MODEL_FILE, file.into())],
+        revision: id,
+        ..Outcome::default()
+    };
+    work.results.retain(|name, _| *name == "study");
+    work.results.insert("fit", outcome);
+    work.model = Some(Arc::new(Fitted {
+        id,
+        view: views::model(&model, id),
+        model,
+    }));
+    Ok(())
+}
+
+fn study(loaded: &Loaded, request: &Value, job: &Job) -> Result<Outcome> {
+    let (spec, arguments) = on_table(Task::Study, loaded, request)?;
+    let study = filmfit::study(&loaded.table, &spec.columns, &spec.study, job)?;
+    let command = command_line(arguments);
+    Ok(Outcome {
+        report: Some(Arc::new(Report::of_study(&study, &command, &Fields))),
+        command,
+        ..Outcome::default()
+    })
+}
+
+fn suggest(loaded: &Loaded, request: &Value, job: &Job) -> Result<Outcome> {
+    let (spec, arguments) = on_table(Task::Suggest, loaded, request)?;
+    let suggestions = filmfit::suggest(Some(&loaded.table), None, &spec, job)?;
+    let dialect = loaded.table.dialect_for_results();
+    let mut files = Vec::new();
+    for name in ["next-runs.xlsx", "next-runs.csv"] {
+        let bytes = suggestions.sheet.to_bytes(Path::new(name), &dialect)?;
+        files.push((name, bytes.into()));
+    }
+    Ok(Outcome {
+        command: command_line(arguments),
+        summary: fragment(&choices::next_runs(&suggestions), None, &Fields),
+        files,
+        ..Outcome::default()
+    })
+}
+
+fn recipe(model: &Model, request: &Value, job: &Job) -> Result<Outcome> {
+    let spec = Spec::from_json(Task::Recipe, request)?;
+    let found = model.recipe(&spec.recipes, None, job)?;
+    Ok(Outcome {
+        command: command_line(words(Task::Recipe, MODEL_FILE, &spec)),
+        summary: fragment(
+            &choices::recipes(&found),
+            Figure::of_window(&found),
+            &Fields,
+        ),
+        recipes: found
+            .predictions
+            .recipes
+            .iter()
+            .map(<[f64]>::to_vec)
+            .collect(),
+        ..Outcome::default()
+    })
+}
+
+fn export(model: &Model, name: &'static str, job: &Job) -> Result<Outcome> {
+    let export = model.export(Format::of(Path::new(name))?, job)?;
+    let responses = export.responses.iter();
+    let statements = responses
+        .map(|response| Block::Line(response.statement()))
+        .collect_vec();
+    Ok(Outcome {
+        command: command_line(["export", MODEL_FILE, "-o", name]),
+        summary: fragment(&statements, None, &Fields),
+        files: vec![(name, export.bytes.into())],
+        ..Outcome::default()
+    })
 }
 
 /// Every file of every figure of a report, in one archive.

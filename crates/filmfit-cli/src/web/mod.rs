@@ -7,6 +7,7 @@ mod routes;
 mod session;
 mod upload;
 mod views;
+mod wording;
 
 use crate::terminal::Terminal;
 use filmfit::{Error, Result};
@@ -19,7 +20,7 @@ pub fn serve(port: u16, open: bool, terminal: &Terminal) -> Result<()> {
         |error: &dyn std::fmt::Display| Error::System(format!("cannot serve the page: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = listener.map_err(|error| {
-        Error::Input(format!(
+        session::refusal(&format!(
             "cannot listen on port {port}: {error}; --port 0 picks a free one"
         ))
     })?;

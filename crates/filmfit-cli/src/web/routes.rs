@@ -2,18 +2,20 @@
 
 use super::guard::{self, Guard};
 use super::jobs::{self, Order};
-use super::session::{Loaded, Session};
+use super::session::{Loaded, Session, refusal};
 use super::upload::Upload;
 use super::views;
+use super::wording::failure;
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use filmfit::{Error, Model, ReadOptions, Result, Table, examples, limits};
+use filmfit::spec::Task;
+use filmfit::{Error, Goal, Model, ReadOptions, Result, Spec, Table, examples, limits};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -35,7 +37,8 @@ const ASSETS: [(&str, &str); 8] = assets!(
 );
 
 pub fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
-    let (root, home) = (format!("/{}", guard.token), format!("/{}/", guard.token));
+    let root = format!("/{}", guard.token);
+    let home = format!("{root}/");
     let calls = Router::new()
         .route("/{asset}", get(asset))
         .route(
@@ -60,13 +63,13 @@ pub fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
 }
 
 /// Runs `work` off the server's thread. A fault in the user's input is an answer like any other,
-/// `{"error": …}`, in the command line's words.
+/// `{"error": …}`.
 async fn answer<T: IntoResponse + Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Response {
     match tokio::task::spawn_blocking(work).await {
         Ok(Ok(result)) => result.into_response(),
-        Ok(Err(error)) => Json(json!({ "error": error.to_string() })).into_response(),
+        Ok(Err(error)) => Json(failure(&error)).into_response(),
         Err(_) => (
             StatusCode::INTERNAL_SERVER_ERROR,
             Json(json!({ "error": "filmfit met a fault of its own" })),
@@ -106,12 +109,12 @@ struct Named {
 }
 
 /// A table that cannot be read leaves the earlier one in place.
-fn read(session: &Session, options: ReadOptions) -> Result<Json<serde_json::Value>> {
+fn read(session: &Session, options: ReadOptions) -> Result<Json<Value>> {
     let (name, bytes) = session
         .work()
         .file
         .clone()
-        .ok_or_else(|| Error::Input("open a table first".to_owned()))?;
+        .ok_or_else(|| refusal("open a table first"))?;
     let table = Table::from_bytes(&name, &bytes, &options)?;
     let view = views::table(&table, &options)?;
     session.change().table = Some(Arc::new(Loaded {
@@ -173,22 +176,26 @@ async fn example(State(session): Shared, Query(Named { name }): Query<Named>) ->
         let example = examples::ALL
             .into_iter()
             .find(|example| example.file == name)
-            .ok_or_else(|| Error::Input("there is no such example".to_owned()))?;
+            .ok_or_else(|| refusal("there is no such example"))?;
         session.change().file = Some((name, Bytes::from_static(example.csv.as_bytes())));
         _ = read(&session, ReadOptions::default())?;
         let table = example.table();
-        let spelled =
-            |names: &[&str]| names.iter().map(|name| Ok(table.column(name)?.name.clone())).collect::<Result<Vec<_>>>();
-        Ok(Json(json!({ "factors": spelled(example.factors)?, "responses": spelled(example.responses)? })))
+        let spelled = |name: &&str| Ok(table.column(name)?.name.clone());
+        let factors: Result<Vec<_>> = example.factors.iter().map(spelled).collect();
+        let responses: Result<Vec<_>> = example.responses.iter().map(spelled).collect();
+        Ok(Json(
+            json!({ "factors": factors?, "responses": responses? }),
+        ))
     })
     .await
 }
 
-async fn reread(State(session): Shared, Json(options): Json<ReadOptions>) -> Response {
-    answer(move || read(&session, options)).await
+async fn reread(State(session): Shared, Json(request): Json<Value>) -> Response {
+    answer(move || read(&session, Spec::from_json(Task::Inspect, &request)?.reading)).await
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Probe {
     model: u64,
     recipe: Vec<f64>,
@@ -197,10 +204,10 @@ struct Probe {
 
 async fn profile(State(session): Shared, Json(probe): Json<Probe>) -> Response {
     answer(move || {
-        session
-            .model(probe.model)?
-            .model
-            .profile(&probe.recipe, &probe.goals, filmfit::DEFAULT_LEVEL)
+        let goals: Result<Vec<Goal>> = probe.goals.iter().map(|goal| goal.parse()).collect();
+        let model = &session.model(probe.model)?.model;
+        model
+            .profile(&probe.recipe, &goals?, filmfit::DEFAULT_LEVEL)
             .map(Json)
     })
     .await

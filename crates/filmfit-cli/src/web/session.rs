@@ -2,6 +2,7 @@
 
 use crate::Pace;
 use axum::body::Bytes;
+use filmfit::message::{Message, Topic};
 use filmfit::{Error, Model, Progress, ReadOptions, Result, Table};
 use filmfit_report::Report;
 use serde_json::Value;
@@ -26,7 +27,7 @@ pub struct Work {
     pub results: BTreeMap<&'static str, Outcome>,
     pub job: Option<Arc<Job>>,
     /// Why the last job failed.
-    pub failure: Option<String>,
+    pub failure: Option<Error>,
 }
 
 pub struct Loaded {
@@ -70,6 +71,11 @@ impl Progress for Job {
     }
 }
 
+/// The error for a request that does not suit the session as it is.
+pub fn refusal(words: &str) -> Error {
+    Message::new(Topic::Option, words).into()
+}
+
 impl Session {
     pub fn new(pool: rayon::ThreadPool) -> Self {
         Self {
@@ -93,7 +99,7 @@ impl Session {
         self.work()
             .table
             .clone()
-            .ok_or_else(|| Error::Input("open a table first".to_owned()))
+            .ok_or_else(|| refusal("open a table first"))
     }
 
     /// The model, if it is the one that the page means.
@@ -102,6 +108,6 @@ impl Session {
             .model
             .clone()
             .filter(|fitted| fitted.id == id)
-            .ok_or_else(|| Error::Input("the model has changed; reload the page".to_owned()))
+            .ok_or_else(|| refusal("the model has changed; reload the page"))
     }
 }

@@ -1,8 +1,16 @@
 //! The session as the page needs it.
 
 use super::session::{Outcome, Work};
+use super::wording::{Fields, failure};
+use crate::flags::Flag;
+use crate::wording::{reword, sentences};
+use filmfit::dataset::{Dataset, Response};
+use filmfit::examples::{self, Example};
+use filmfit::fit::Findings;
+use filmfit::spec::{Declared, Task};
+use filmfit::table::{Column, ColumnInspection};
 use filmfit::validate::Verdict;
-use filmfit::{Model, ReadOptions, Result, Table};
+use filmfit::{Model, ReadOptions, Result, Spec, Table};
 use filmfit_report::text::{fit, inspection};
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -12,84 +20,132 @@ const SHOWN_ROWS: usize = 300;
 const SHOWN_COLUMNS: usize = 200;
 
 pub fn table(table: &Table, options: &ReadOptions) -> Result<Value> {
-    let (read, rows) = (table.inspect(&[])?, table.rows.len().min(SHOWN_ROWS));
-    let column = |(seen, column): (&filmfit::table::ColumnInspection, _)| {
-        let cells = (0..rows)
-            .map(|run| filmfit::table::Column::text(column, run))
-            .collect_vec();
-        json!({ "name": table.unique_name(column), "unit": seen.unit, "kind": seen.kind, "odd": seen.odd_cells, "cells": cells })
+    let mut read = table.inspect(&[])?;
+    reword(&mut read, &Fields);
+    let rows = table.rows.len().min(SHOWN_ROWS);
+    let column = |(seen, column): (&ColumnInspection, &Column)| {
+        json!({
+            "name": table.unique_name(column),
+            "unit": seen.unit,
+            "kind": seen.kind,
+            "odd": seen.odd_cells,
+            "cells": (0..rows).map(|run| column.text(run)).collect_vec(),
+        })
     };
-    let more = (rows < table.rows.len() || table.columns.len() > SHOWN_COLUMNS)
-        .then(|| format!("At most {SHOWN_ROWS} runs and {SHOWN_COLUMNS} columns are shown."));
+    let columns = read.columns.iter().zip(&table.columns);
+    let mut notes = sentences(
+        &[table.skipped_notes(), inspection::faults(&read)].concat(),
+        &Fields,
+    );
+    if rows < table.rows.len() || table.columns.len() > SHOWN_COLUMNS {
+        notes.push(format!(
+            "At most {SHOWN_ROWS} runs and {SHOWN_COLUMNS} columns are shown."
+        ));
+    }
     Ok(json!({
-        "name": table.source.name, "sheet": read.sheet, "sheets": read.sheets, "options": options, "layout": inspection::layout(&read),
-        "key": format!("{:?}", (&table.source, table.header_row)), "rows": table.rows[..rows],
-        "columns": read.columns.iter().zip(&table.columns).take(SHOWN_COLUMNS).map(column).collect_vec(),
-        "notes": table.skipped_notes().into_iter().chain(inspection::faults(&read)).chain(more).collect_vec(),
+        "name": table.source.name,
+        "sheet": read.sheet,
+        "sheets": read.sheets,
+        "options": fields(options),
+        "layout": inspection::layout(&read),
+        "key": format!("{:?}", (&table.source, table.header_row)),
+        "rows": table.rows[..rows],
+        "columns": columns.take(SHOWN_COLUMNS).map(column).collect_vec(),
+        "notes": notes,
     }))
+}
+
+/// What the fields for reading should show.
+fn fields(options: &ReadOptions) -> Value {
+    let spec = Spec {
+        reading: options.clone(),
+        ..Spec::default()
+    };
+    let field = |(option, values): (&Declared, Vec<String>)| {
+        let flag = Flag::of(option.key);
+        (
+            option.key,
+            values
+                .iter()
+                .filter_map(|value| flag.typed(value))
+                .join("; "),
+        )
+    };
+    spec.given(Task::Inspect).into_iter().map(field).collect()
 }
 
 pub fn model(model: &Model, id: u64) -> Value {
     let data = model.data();
-    let shown = (0..data.rows.len()).step_by(data.rows.len().div_ceil(SHOWN_ROWS));
-    let factor = |((at, factor), start): ((usize, &filmfit::dataset::Factor), f64)| {
-        let (range, runs) = (
-            data.range(at),
-            shown
-                .clone()
-                .map(|run| data.recipes.get(run)[at])
-                .collect_vec(),
-        );
-        let start = if start.is_nan() { range.0 } else { start };
-        json!({ "name": factor.quantity.name, "label": factor.quantity.label(), "levels": factor.levels, "range": range, "start": start, "runs": runs })
-    };
-    let response = |(response, findings): (
-        &filmfit::dataset::Response,
-        &filmfit::fit::Findings,
-    )| {
-        let (quantity, verdict) = (
-            &response.quantity,
-            findings
-                .validation
-                .as_ref()
-                .map(|validation| validation.verdict),
-        );
-        json!({
-            "name": quantity.name, "label": quantity.label(), "runs": shown.clone().map(|run| response.value(run)).collect_vec(),
-            "verdict": verdict.map_or("Not validated", fit::verdict_name), "usable": verdict == Some(Verdict::Usable),
-        })
-    };
+    let runs = data.rows.len();
+    let shown = (0..runs).step_by(runs.div_ceil(SHOWN_ROWS)).collect_vec();
+    let starts = data.typical_recipe().into_iter().enumerate();
+    let responses = data.responses.iter().zip(model.findings());
     json!({
-        "id": id, "source": data.source.title() + if data.source.synthetic { " (synthetic)" } else { "" },
-        "factors": data.factors.iter().enumerate().zip(data.typical_recipe()).map(factor).collect_vec(),
-        "responses": data.responses.iter().zip(model.findings()).map(response).collect_vec(),
+        "id": id,
+        "kind": model.settings().model,
+        "source": data.source.title() + if data.source.synthetic { " (synthetic)" } else { "" },
+        "factors": starts.map(|(at, start)| factor(data, at, start, &shown)).collect_vec(),
+        "responses": responses.map(|(one, findings)| response(one, findings, &shown)).collect_vec(),
+    })
+}
+
+fn factor(data: &Dataset, at: usize, start: f64, shown: &[usize]) -> Value {
+    let factor = &data.factors[at];
+    let (low, high) = data.range(at);
+    json!({
+        "name": factor.quantity.name,
+        "label": factor.quantity.label(),
+        "levels": factor.levels,
+        "range": [low, high],
+        "start": if start.is_nan() { low } else { start },
+        "runs": shown.iter().map(|&run| data.recipes.get(run)[at]).collect_vec(),
+    })
+}
+
+fn response(response: &Response, findings: &Findings, shown: &[usize]) -> Value {
+    let verdict = findings.validation.as_ref().map(|all| all.verdict);
+    json!({
+        "name": response.quantity.name,
+        "label": response.quantity.label(),
+        "runs": shown.iter().map(|&run| response.value(run)).collect_vec(),
+        "verdict": verdict.map_or("Not validated", fit::verdict_name),
+        "usable": verdict == Some(Verdict::Usable),
     })
 }
 
 pub fn job(work: &Work) -> Value {
-    let estimate = work.job.as_ref().and_then(|job| job.pace.estimate());
-    json!({ "revision": work.revision, "job": work.job.as_ref().map(|job| job.name), "estimate": estimate })
+    let job = work.job.as_ref();
+    json!({
+        "revision": work.revision,
+        "job": job.map(|job| job.name),
+        "estimate": job.and_then(|job| job.pace.estimate()),
+    })
+}
+
+fn outcome(outcome: &Outcome) -> Value {
+    json!({
+        "command": outcome.command,
+        "summary": outcome.summary,
+        "recipes": outcome.recipes,
+        "revision": outcome.revision,
+    })
 }
 
 pub fn state(work: &Work) -> Value {
-    let result = |(name, outcome): (&&str, &Outcome)| {
-        let Outcome {
-            command,
-            summary,
-            recipes,
-            revision,
-            ..
-        } = outcome;
-        (
-            name.to_string(),
-            json!({ "command": command, "summary": summary, "recipes": recipes, "revision": revision }),
-        )
-    };
-    let example = |example: &filmfit::examples::Example| json!({ "file": example.file, "about": example.about });
+    let example = |example: &Example| json!({ "file": example.file, "about": example.about });
+    let results = work
+        .results
+        .iter()
+        .map(|(&name, result)| (name, outcome(result)));
     json!({
-        "status": job(work), "failure": work.failure, "version": filmfit::VERSION, "limit": filmfit::limits::FILE_BYTES,
-        "examples": filmfit::examples::ALL.iter().map(example).collect_vec(), "file": work.file.as_ref().map(|(name, _)| name),
-        "table": work.table.as_ref().map(|loaded| &loaded.view), "model": work.model.as_ref().map(|fitted| &fitted.view),
-        "results": Value::from_iter(work.results.iter().map(result)),
+        "status": job(work),
+        "failure": work.failure.as_ref().map(failure),
+        "version": filmfit::VERSION,
+        "limit": filmfit::limits::FILE_BYTES,
+        "examples": examples::ALL.iter().map(example).collect_vec(),
+        "file": work.file.as_ref().map(|(name, _)| name),
+        "table": work.table.as_ref().map(|loaded| &loaded.view),
+        "model": work.model.as_ref().map(|fitted| &fitted.view),
+        "results": results.collect::<Value>(),
     })
 }

@@ -1,7 +1,8 @@
 //! A methods paragraph, written from the settings and results, with its references.
 
 use filmfit::numbers::{counted, listing};
-use filmfit::study::{HoldOut, Study, StudySettings};
+use filmfit::spec::{HoldOut, StudySettings};
+use filmfit::study::Study;
 use filmfit::{Dataset, Kind, Model, SearchSettings, WidthRule};
 use itertools::Itertools;
 use maud::{Markup, html};

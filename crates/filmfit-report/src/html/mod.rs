@@ -7,6 +7,7 @@ mod study;
 use crate::Figure;
 use crate::text::{Block, Listing, data};
 use filmfit::Dataset;
+use filmfit::message::Wording;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A report and the figures in it.
@@ -46,10 +47,8 @@ impl Gallery {
         lead: Markup,
         sections: &[(&str, Markup)],
     ) -> Report {
-        let (title, runs) = (
-            format!("{title}: {}", data.source.title()),
-            filmfit::numbers::counted(data.rows.len(), "run"),
-        );
+        let title = format!("{title}: {}", data.source.title());
+        let runs = filmfit::numbers::counted(data.rows.len(), "run");
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -81,12 +80,13 @@ impl Gallery {
 }
 
 /// A summary, and a figure under it, as HTML for a page of the caller's.
-pub fn fragment(blocks: &[Block], figure: Option<Figure>) -> String {
+pub fn fragment(blocks: &[Block], figure: Option<Figure>, wording: &dyn Wording) -> String {
     let markup = html! {
         @for block in blocks {
             @match block {
                 Block::Heading(words) => h3 { (words) },
                 Block::Line(words) => p { (words) },
+                Block::Note(note) => p { (note.worded(wording)) },
                 Block::Table(listing) => (table(listing)),
             }
         }
@@ -107,11 +107,13 @@ fn table(listing: &Listing) -> Markup {
     }
 }
 
-fn reading(data: &Dataset, codes: bool) -> Markup {
+fn reading(data: &Dataset, codes: bool, wording: &dyn Wording) -> Markup {
     html! {
         (table(&data::columns(data, codes)))
         @if data.uses_every_row() { p { "No run was left out." } }
-        @if !data.notes.is_empty() { ul { @for note in &data.notes { li { (note) } } } }
+        @if !data.notes.is_empty() {
+            ul { @for note in &data.notes { li { (note.worded(wording)) } } }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::MOST_PANELS;
 use crate::figure::{Axis, Figure, GREY, INK, Key, Mark, Panel, Pattern, Plot, Style, Symbol};
 use filmfit::dataset::Factor;
-use filmfit::suggest::{Aim, Found, Window};
+use filmfit::decide::{Aim, Found, Window};
 use filmfit::table::Frame;
 use itertools::Itertools;
 use std::ops::Range;

@@ -1,9 +1,16 @@
 //! Recipes and suggested runs.
 
 use super::{Block, Listing, predictions};
+use filmfit::decide::{Found, Objective, Suggestions, Window};
+use filmfit::fit::Predictions;
 use filmfit::numbers::{percent, plain};
-use filmfit::suggest::{Aim, Found, Suggestions, Window};
 use itertools::Itertools;
+
+/// Under this chance, a recipe's window is not worth showing.
+const LEAST_CHANCE_OF_A_WINDOW: f64 = 0.2;
+const ABOUT_THE_CHANCE: &str = "The chance is that of one new run meeting every limit, with the responses taken as independent.";
+const ABOUT_WINDOWS: &str =
+    "Moving one factor at a time, the chance stays above four fifths of the recipe's for:";
 
 fn flags(flags: &[Option<String>], noun: &str) -> Vec<Block> {
     flags
@@ -18,91 +25,59 @@ fn flags(flags: &[Option<String>], noun: &str) -> Vec<Block> {
         .collect()
 }
 
-/// With a first column that numbers the rows.
-fn numbered(mut listing: Listing) -> Listing {
-    listing.header.insert(0, String::new());
-    listing
-        .rows
-        .iter_mut()
-        .zip(1..)
-        .for_each(|(row, number)| row.insert(0, format!("{number}")));
+/// The recipes with their predictions, and a first column that numbers them.
+fn numbered(recipes: &Predictions) -> Listing {
+    let mut listing = predictions::table(recipes, usize::MAX);
+    listing.insert_column(0, "", (1..).map(|number: usize| number.to_string()));
     listing
 }
 
 /// All that `recipe` prints.
 pub fn recipes(found: &Found) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading(format!(
-        "Recipes for {}",
-        found.goals.iter().map(|goal| &goal.text).join(", ")
-    ))];
-    blocks.extend(found.notes.iter().cloned().map(Block::Line));
-    let (mut listing, has_limits) = (
-        numbered(predictions::table(&found.predictions, usize::MAX)),
-        found
-            .goals
-            .iter()
-            .any(|goal| matches!(goal.aim, Aim::Within(_))),
-    );
+    let goals = found.goals.iter().map(|goal| &goal.text).join(", ");
+    let has_limits = found.goals.iter().any(Objective::has_limits);
+    let mut listing = numbered(&found.predictions);
     if has_limits {
-        listing.header.insert(1, "Chance".to_owned());
-        listing
-            .rows
-            .iter_mut()
-            .zip(&found.outlooks)
-            .for_each(|(row, outlook)| row.insert(1, percent(outlook.chance)));
+        let chances = found.outlooks.iter().map(|outlook| percent(outlook.chance));
+        listing.insert_column(1, "Chance", chances);
     }
-    blocks.extend(
-        [Block::Table(listing)]
-            .into_iter()
-            .chain(predictions::intervals(&found.predictions))
-            .chain(flags(&found.predictions.extrapolation, "Recipe")),
-    );
+    let mut blocks = vec![Block::Heading(format!("Recipes for {goals}"))];
+    blocks.extend(found.notes.iter().cloned().map(Block::Note));
+    blocks.push(Block::Table(listing));
+    blocks.extend(predictions::intervals(&found.predictions));
+    blocks.extend(flags(&found.predictions.extrapolation, "Recipe"));
     if has_limits {
-        blocks.push(Block::Line(
-            "The chance is that of one new run meeting every limit, with the responses taken as independent."
-                .to_owned(),
-        ));
+        blocks.push(Block::Line(ABOUT_THE_CHANCE.to_owned()));
     }
-    let window = |window: &Window| {
-        let quantity = &found.predictions.factors[window.factor].quantity;
-        let span = |(from, to): (f64, f64)| {
-            quantity.amount(if from < to {
-                format!("{} to {}", plain(from), plain(to))
-            } else {
-                format!("only {}", plain(from))
-            })
-        };
-        format!(
-            "{} {}",
-            quantity.bare(),
-            window
-                .from
-                .zip(window.to)
-                .map_or_else(|| window.levels.join(" or "), span)
-        )
+    blocks.extend(windows(found));
+    blocks
+}
+
+fn windows(found: &Found) -> Vec<Block> {
+    let mut lines = Vec::new();
+    for (outlook, number) in found.outlooks.iter().zip(1..) {
+        if outlook.chance >= LEAST_CHANCE_OF_A_WINDOW && !outlook.windows.is_empty() {
+            let mut windows = outlook.windows.iter().map(|one| window(found, one));
+            lines.push(Block::Line(format!("{number}: {}", windows.join("; "))));
+        }
+    }
+    if lines.is_empty() {
+        return lines;
+    }
+    let heading = Block::Heading("Process windows".to_owned());
+    [vec![heading, Block::Line(ABOUT_WINDOWS.to_owned())], lines].concat()
+}
+
+fn window(found: &Found, window: &Window) -> String {
+    let quantity = &found.predictions.factors[window.factor].quantity;
+    let settings = match window.from.zip(window.to) {
+        Some((from, to)) if from < to => {
+            quantity.amount(format!("{} to {}", plain(from), plain(to)))
+        }
+        Some((only, _)) => quantity.amount(format!("only {}", plain(only))),
+        None => window.levels.join(" or "),
     };
-    let windows = found
-        .outlooks
-        .iter()
-        .zip(1..)
-        .filter(|(outlook, _)| outlook.chance >= 0.2 && !outlook.windows.is_empty());
-    let lines = windows
-        .map(|(outlook, number)| {
-            Block::Line(format!(
-                "{number}: {}",
-                outlook.windows.iter().map(window).join("; ")
-            ))
-        })
-        .collect_vec();
-    if !lines.is_empty() {
-        blocks.extend([
-            Block::Heading("Process windows".to_owned()),
-            Block::Line(
-                "Moving one factor at a time, the chance stays above four fifths of the recipe's for:".to_owned(),
-            ),
-        ]);
-    }
-    blocks.into_iter().chain(lines).collect()
+    format!("{} {settings}", quantity.bare())
 }
 
 /// All that `suggest` prints.
@@ -118,18 +93,15 @@ pub fn suggestions(suggestions: &Suggestions) -> Vec<Block> {
 /// The suggested runs, with the notes on their choice.
 pub fn next_runs(suggestions: &Suggestions) -> Vec<Block> {
     let mut blocks = vec![Block::Heading("Runs to do next".to_owned())];
-    blocks.extend(suggestions.notes.iter().cloned().map(Block::Line));
-    let mut listing = numbered(predictions::table(&suggestions.predictions, usize::MAX));
-    listing.header.push("Why".to_owned());
-    listing
-        .rows
-        .iter_mut()
-        .zip(&suggestions.reasons)
-        .for_each(|(row, reason)| row.push(reason.clone()));
+    blocks.extend(suggestions.notes.iter().cloned().map(Block::Note));
+    let mut listing = numbered(&suggestions.predictions);
+    listing.insert_column(
+        listing.header.len(),
+        "Why",
+        suggestions.reasons.iter().cloned(),
+    );
     blocks.extend((!listing.rows.is_empty()).then_some(Block::Table(listing)));
+    blocks.extend(predictions::intervals(&suggestions.predictions));
+    blocks.extend(flags(&suggestions.predictions.extrapolation, "Run"));
     blocks
-        .into_iter()
-        .chain(predictions::intervals(&suggestions.predictions))
-        .chain(flags(&suggestions.predictions.extrapolation, "Run"))
-        .collect()
 }

@@ -71,6 +71,6 @@ pub fn summary(data: &Dataset, codes: bool) -> Vec<Block> {
     ));
     [heading, Block::Table(columns(data, codes))]
         .into_iter()
-        .chain(data.notes.iter().cloned().map(Block::Line))
+        .chain(data.notes.iter().cloned().map(Block::Note))
         .collect()
 }

@@ -4,7 +4,9 @@ use super::{Block, Listing, UNDEFINED, data, rounded, score, size};
 use filmfit::dataset::Bounds;
 use filmfit::explain::Effect;
 use filmfit::fit::Findings;
+use filmfit::message::{Message, Remedy, Topic};
 use filmfit::numbers::{counted, listing, percent, plain, rows, significant};
+use filmfit::spec::Task;
 use filmfit::table::without_unit;
 use filmfit::validate::{Comparison, HeldOut, Validation, Verdict};
 use filmfit::{Kind, Model};
@@ -39,7 +41,7 @@ pub fn verdict_name(verdict: Verdict) -> &'static str {
 }
 
 /// What the verdict means, and what to do next.
-pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> String {
+pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> Message {
     let scores = validation
         .of(chosen)
         .map(|comparison| comparison.held_out)
@@ -52,30 +54,32 @@ pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> St
         .repeatability
         .zip(scores.rmse)
         .is_some_and(|(noise, error)| error < NEAR_NOISE * noise);
+    let says = |words: &str| Message::new(Topic::Model, words);
     match validation.verdict {
-        Verdict::Usable => format!(
-            "{explained}. Use it inside the measured ranges, \
-             and confirm a chosen recipe with a run."
-        ),
-        Verdict::TrendOnly if is_near_noise => format!(
-            "{explained}; most of the rest is scatter between replicates. \
-             Steady the process or the measurement."
-        ),
-        Verdict::TrendOnly => format!(
-            "{explained}. Trust its directions more than its numbers; \
-             `filmfit suggest` picks runs that improve it."
-        ),
-        Verdict::NoEvidence if scores.r2.is_none() => String::from(
-            "The response is the same in every held-out run, so there is nothing to explain.",
-        ),
-        Verdict::NoEvidence => String::from(
-            "Held-out runs are not predicted clearly better than by their mean. \
-             Add runs, widen the ranges, or look for a factor that is not in the table.",
-        ),
-        Verdict::TooFew => format!(
-            "Only {} could be held out, and a verdict needs 5. `filmfit suggest` picks more.",
-            counted(validation.held_out_recipes, "recipe")
-        ),
+        Verdict::Usable => says(&explained)
+            .then(". Use it inside the measured ranges, and confirm a chosen recipe with a run."),
+        Verdict::TrendOnly if is_near_noise => says(&explained)
+            .then("; most of the rest is scatter between replicates. ")
+            .then("Steady the process or the measurement."),
+        Verdict::TrendOnly => says(&explained)
+            .then(". Trust its directions more than its numbers; ")
+            .task(Task::Suggest)
+            .then(" picks runs that improve it."),
+        Verdict::NoEvidence if scores.r2.is_none() => {
+            says("The response is the same in every held-out run, so there is nothing to explain.")
+        }
+        Verdict::NoEvidence => {
+            says("Held-out runs are not predicted clearly better than by their mean. ")
+                .then("Add runs, widen the ranges, or look for a factor that is not in the table.")
+        }
+        Verdict::TooFew => {
+            let recipes = counted(validation.held_out_recipes, "recipe");
+            says(&format!(
+                "Only {recipes} could be held out, and a verdict needs 5. "
+            ))
+            .task(Task::Suggest)
+            .then(" picks more.")
+        }
     }
 }
 
@@ -108,9 +112,7 @@ fn change(effect: &Effect) -> String {
 
 /// The factors whose effect is clear. A model with no evidence names none.
 pub fn clear_effects(findings: &Findings) -> Vec<&Effect> {
-    let has_evidence = findings.validation.as_ref().is_some_and(|validation| {
-        matches!(validation.verdict, Verdict::Usable | Verdict::TrendOnly)
-    });
+    let has_evidence = findings.shows_evidence() == Some(true);
     findings
         .effects
         .iter()
@@ -138,12 +140,13 @@ pub fn effects(findings: &Findings) -> Option<String> {
 }
 
 /// Surprising runs, runs that were not validated, a kind that did better, and the response's bounds.
-pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<String> {
+pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<Message> {
+    let on_runs = |words| Message::new(Topic::Runs, words);
     let remarks = [
-        validation.and_then(surprising_runs),
-        validation.and_then(runs_not_validated),
+        validation.and_then(surprising_runs).map(on_runs),
+        validation.and_then(runs_not_validated).map(on_runs),
         validation.and_then(better_kind),
-        bounds(findings.bounds),
+        bounds(findings.bounds).map(|words| Message::new(Topic::Model, words)),
     ];
     remarks.into_iter().flatten().collect()
 }
@@ -180,11 +183,10 @@ fn runs_not_validated(validation: &Validation) -> Option<String> {
     ))
 }
 
-fn better_kind(validation: &Validation) -> Option<String> {
-    let kind = validation.better?.name();
-    Some(format!(
-        "--model {kind} did clearly better on these held-out runs."
-    ))
+fn better_kind(validation: &Validation) -> Option<Message> {
+    let remedy = Remedy::set("model", validation.better?);
+    let note = Message::new(Topic::Model, "").remedy(remedy);
+    Some(note.then(" did clearly better on these held-out runs."))
 }
 
 fn bounds(bounds: Bounds) -> Option<String> {
@@ -246,19 +248,21 @@ fn response_summary(findings: &Findings, chosen: Kind) -> Vec<Block> {
         counted(findings.recipes, "recipe")
     );
     let validation = findings.validation.as_ref();
-    let mut lines = Vec::new();
+    let mut blocks = vec![Block::Heading(heading)];
     if let Some(validation) = validation {
         let name = verdict_name(validation.verdict);
-        lines.push(format!("{name}. {}", verdict(findings, validation, chosen)));
-        lines.extend(errors(findings, validation, chosen));
-        lines.extend(effects(findings));
+        blocks.push(Block::Note(
+            verdict(findings, validation, chosen).after(format!("{name}. ")),
+        ));
+        blocks.extend(errors(findings, validation, chosen).map(Block::Line));
+        blocks.extend(effects(findings).map(Block::Line));
     } else {
-        lines.push(format!("{}, not validated.", kind_name(chosen)));
+        blocks.push(Block::Line(format!(
+            "{}, not validated.",
+            kind_name(chosen)
+        )));
     }
-    lines.extend(remarks(findings, validation));
-
-    let mut blocks = vec![Block::Heading(heading)];
-    blocks.extend(lines.into_iter().map(Block::Line));
+    blocks.extend(remarks(findings, validation).into_iter().map(Block::Note));
     blocks.extend(validation.map(|validation| Block::Table(comparison(validation, chosen))));
     blocks
 }

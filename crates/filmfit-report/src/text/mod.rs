@@ -7,6 +7,7 @@ pub mod inspection;
 pub mod predictions;
 pub mod study;
 
+use filmfit::Message;
 use filmfit::numbers::significant;
 
 /// One piece of a summary.
@@ -16,6 +17,8 @@ pub enum Block {
     Heading(String),
     /// A few sentences.
     Line(String),
+    /// A few sentences that may name options, which each front end words in its own terms.
+    Note(Message),
     /// A table.
     Table(Listing),
 }
@@ -37,6 +40,13 @@ impl Listing {
         Self {
             header: header.into_iter().map(|name| name.to_string()).collect(),
             rows: rows.into_iter().collect(),
+        }
+    }
+
+    fn insert_column(&mut self, at: usize, name: &str, cells: impl Iterator<Item = String>) {
+        self.header.insert(at, name.to_owned());
+        for (row, cell) in self.rows.iter_mut().zip(cells) {
+            row.insert(at, cell);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Block, Listing, rounded, score, size};
 use filmfit::fit::{Check, Predicted, Predictions};
+use filmfit::message::{Message, Remedy, Topic};
 use filmfit::numbers::{counted, plain};
 use itertools::Itertools;
 
@@ -123,9 +124,9 @@ pub fn summary(predictions: &Predictions) -> Vec<Block> {
     let mut blocks = vec![Block::Table(flagged_table(predictions))];
     let count = predictions.recipes.len();
     if count > MOST_ROWS {
-        blocks.push(Block::Line(format!(
-            "These are the first {MOST_ROWS} of {count}; -o FILE writes them all."
-        )));
+        let words = format!("These are the first {MOST_ROWS} of {count}; ");
+        let note = Message::new(Topic::Size, words).remedy(Remedy::like("output", "FILE"));
+        blocks.push(Block::Note(note.then(" writes them all.")));
     }
     blocks.extend(intervals(predictions));
     blocks.extend(findings(predictions));

@@ -2,7 +2,8 @@
 
 use super::{Block, Listing, UNDEFINED, data, score, size};
 use filmfit::numbers::{counted, rows};
-use filmfit::study::{HoldOut, ModelResult, ResponseStudy, Study};
+use filmfit::spec::HoldOut;
+use filmfit::study::{ModelResult, ResponseStudy, Study};
 use filmfit::validate::Scores;
 use itertools::Itertools;
 

@@ -98,6 +98,7 @@ impl Factor {
         match &self.levels {
             Some(levels) => self.code(text).ok_or_else(|| {
                 input!(
+                    Name,
                     "\"{text}\" is not a known level of {name}; the known ones are {}",
                     levels.join(", ")
                 )
@@ -106,28 +107,34 @@ impl Factor {
         }
     }
 
-    /// Typed values between commas. A label may hold commas itself.
-    pub(crate) fn parse_list(&self, text: &str) -> Result<Vec<f64>> {
+    /// The values between the commas of a list. A known label may hold commas itself.
+    pub(crate) fn split_list(&self, text: &str) -> Vec<String> {
         let known = self
             .levels
             .iter()
             .flatten()
             .map(String::as_str)
             .collect_vec();
-        names::split_lists(&known, &[text.to_owned()])
-            .into_iter()
+        let list = [text.to_owned()];
+        let parts = names::split_lists(&known, &list);
+        parts.into_iter().map(str::to_owned).collect()
+    }
+
+    /// Typed values between commas.
+    pub(crate) fn parse_list(&self, text: &str) -> Result<Vec<f64>> {
+        self.split_list(text)
+            .iter()
             .map(|part| self.parse(part))
             .collect()
     }
 
-    /// The same, where a label may be a new one.
-    pub(crate) fn parse_list_adding(&mut self, text: &str) -> Result<Vec<f64>> {
-        let levels = self.levels.clone().unwrap_or_default();
-        let known = levels.iter().map(String::as_str).collect_vec();
-        for label in names::split_lists(&known, &[text.to_owned()]) {
-            self.add_level(label)?;
-        }
-        self.parse_list(text)
+    /// Typed values, of which a label may be a new one.
+    pub(crate) fn parse_adding(&mut self, values: &[String]) -> Result<Vec<f64>> {
+        let parse = |value: &String| {
+            self.add_level(value.trim())?;
+            self.parse(value)
+        };
+        values.iter().map(parse).collect()
     }
 
     /// Adds a label to a category, unless it has it, or has it in another case.
@@ -141,12 +148,14 @@ impl Factor {
             .find(|level| names::is_respelling(level, label))
         {
             return Err(input!(
+                Name,
                 "\"{label}\" is not a level of {}; did you mean \"{twin}\"?",
                 self.quantity.name
             ));
         }
         crate::error::require!(
             levels.len() < crate::limits::LEVELS,
+            Size,
             "{} has more levels than the limit of {}",
             self.quantity.name,
             crate::limits::LEVELS

@@ -4,7 +4,8 @@ use super::controls::controls_of;
 use super::select::is_among;
 use super::{Dataset, Factor, Quantity, quoted};
 use crate::Result;
-use crate::error::require;
+use crate::error::{message, require};
+use crate::message::{Message, Remedy, Topic};
 use crate::numbers::{listing, plain, range, rows, varies};
 use crate::table::{Column, LeftOut, Table};
 use itertools::Itertools;
@@ -27,7 +28,7 @@ pub(super) fn resolve(
         .flat_map(|factor| controls_of(data, factor))
         .collect();
     let left_out = [table.left_out(), lacking_a_factor(data)].concat();
-    data.notes.extend(left_out.iter().map(LeftOut::to_string));
+    data.notes.extend(left_out.iter().map(LeftOut::note));
     data.left_out = Some(left_out);
     note_marked_gaps(data, table, &[factors, responses].concat());
     find_failures(data, table, factors, responses);
@@ -38,9 +39,10 @@ pub(super) fn resolve(
     data.keep_runs(&whole.collect_vec());
     require!(
         (0..data.factors.len()).all(|factor| data.range(factor).0.is_finite()),
+        Runs,
         "{}: no run has all its factors. {}",
         data.source.title(),
-        data.notes.join(" ")
+        data.notes.iter().join(" ")
     );
     note_runs(data);
     note_factors(data);
@@ -77,11 +79,25 @@ fn find_failures(data: &mut Dataset, table: &Table, factors: &[&Column], respons
         .partition(is_failed);
     data.mark_failed(failed);
     if !measured.is_empty() {
-        data.notes.push(format!(
-            "Measured, and so used, although another column says failed: {}. --exclude leaves a row out.",
-            rows(measured.into_iter().map(|run| data.rows[run]))
-        ));
+        let numbers = measured.into_iter().map(|run| data.rows[run]).collect_vec();
+        data.notes.push(
+            about_rows(
+                "Measured, and so used, although another column says failed",
+                numbers,
+            )
+            .then(" ")
+            .remedy(Remedy::change("exclude"))
+            .then(" leaves a row out."),
+        );
     }
+}
+
+fn about_rows(words: &str, numbers: Vec<u32>) -> Message {
+    message!(Runs, "{words}: {}.", rows(numbers.iter().copied())).at(|place| place.rows = numbers)
+}
+
+fn about_column(name: &str, words: String) -> Message {
+    Message::new(Topic::Column, words).at(|place| place.column = Some(name.to_owned()))
 }
 
 fn note_marked_gaps(data: &mut Dataset, table: &Table, used: &[&Column]) {
@@ -91,11 +107,12 @@ fn note_marked_gaps(data: &mut Dataset, table: &Table, used: &[&Column]) {
             .map(|run| format!("{} \"{}\"", table.address(column, run), column.text(run)))
             .collect_vec();
         if !marked.is_empty() {
-            data.notes.push(format!(
+            let words = format!(
                 "Read as having no value for {}: {}.",
                 column.name,
                 listing(marked)
-            ));
+            );
+            data.notes.push(about_column(&column.name, words));
         }
     }
 }
@@ -105,10 +122,8 @@ fn note_runs(data: &mut Dataset) {
     let mut notes = Vec::new();
     let mut note = |words: String, runs: Vec<usize>| {
         if !runs.is_empty() {
-            notes.push(format!(
-                "{words}: {}.",
-                rows(runs.into_iter().map(|run| data.rows[run]))
-            ));
+            let numbers = runs.into_iter().map(|run| data.rows[run]);
+            notes.push(about_rows(&words, numbers.collect()));
         }
     };
     let by_level = data
@@ -209,45 +224,53 @@ fn note_factors(data: &mut Dataset) {
         let name = &factor.quantity.name;
         let (low, high) = data.range(at);
         for twins in twin_levels(factor) {
-            data.notes.push(format!(
-                "{} are kept as different levels of {name}; --treat \"{}={}\" would join them.",
-                quoted(twins.iter().copied()),
-                twins[1],
-                twins[0]
-            ));
+            let levels = quoted(twins.iter().copied());
+            data.notes.push(
+                about_column(
+                    name,
+                    format!("{levels} are kept as different levels of {name}; "),
+                )
+                .remedy(Remedy::set("treat", format!("{}={}", twins[1], twins[0])))
+                .then(" would join them."),
+            );
         }
         if data.rows.len() > 1 && !varies((low, high)) {
-            data.notes.push(format!(
+            let words = format!(
                 "{name} is {} in every run, so no model uses it.",
                 factor.show(low)
-            ));
+            );
+            data.notes.push(about_column(name, words));
         } else if looks_coded(factor, data.recipes.column(at)) {
-            data.notes.push(format!(
-                "{name} is read as numbers from {low} to {high}; if they are labels, add --categorical \"{name}\"."
-            ));
+            let words =
+                format!("{name} is read as numbers from {low} to {high}; if they are labels, add ");
+            let remedy = Remedy::set("categorical", name);
+            data.notes
+                .push(about_column(name, words).remedy(remedy).then("."));
         }
     }
 }
 
 fn note_responses(data: &mut Dataset) {
     for response in &data.responses {
+        let name = &response.quantity.name;
         let (low, high) = range(response.values());
         if is_percent(&response.quantity)
             && low >= 0.0
             && NEAR_HUNDRED.contains(&high)
             && response.bounds.upper.is_none()
         {
-            data.notes.push(format!(
-                "If {0} cannot pass 100, fit and suggest take --bounds \"{0}=0..100\".",
-                response.quantity.bare()
-            ));
+            let bare = response.quantity.bare();
+            let words = format!("If {bare} cannot pass 100, fit and suggest take ");
+            let remedy = Remedy::set("bounds", format!("{bare}=0..100"));
+            data.notes
+                .push(about_column(name, words).remedy(remedy).then("."));
         }
         if low.is_finite() && data.rows.len() > 1 && !varies((low, high)) {
-            data.notes.push(format!(
-                "{} is {} in every run, and is predicted as that.",
-                response.quantity.name,
+            let words = format!(
+                "{name} is {} in every run, and is predicted as that.",
                 plain(low)
-            ));
+            );
+            data.notes.push(about_column(name, words));
         }
     }
 }

@@ -26,6 +26,7 @@ impl Dataset {
         if let Some((ours, theirs)) = ours.zip(theirs) {
             require!(
                 names::same_unit(ours, theirs),
+                Column,
                 "{}: \"{}\" is in {theirs}, and the model's is in {ours}",
                 table.source.title(),
                 column.name

@@ -4,6 +4,7 @@ mod columns;
 mod controls;
 mod encoding;
 mod gaps;
+mod guess;
 mod matching;
 mod points;
 mod pruning;
@@ -25,12 +26,12 @@ pub(crate) use replicates::{compare, deal};
 pub use response::{Observation, Response};
 pub(crate) use runs::Runs;
 pub(crate) use sample::Sample;
-pub use select::Selection;
 pub(crate) use select::quantity;
 
-use crate::Result;
+use crate::error::require;
 use crate::numbers::{listing, range};
 use crate::table::{LeftOut, Source, names};
+use crate::{Message, Result};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -58,7 +59,7 @@ pub struct Dataset {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left_out: Option<Vec<LeftOut>>,
     /// What the user should know about how the table was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Whether a workbook's percentages were read as shares of one, as filmfit 0.1 did.
     #[serde(skip)]
     pub(crate) has_shares_for_percentages: bool,
@@ -105,6 +106,18 @@ impl Dataset {
     /// The place of a factor, by the same loose names as columns.
     pub fn factor(&self, name: &str) -> Result<usize> {
         names::find(&self.factor_names(), name, "factor")
+    }
+
+    /// The same, for a factor that must be one of numbers.
+    pub(crate) fn numeric_factor(&self, name: &str) -> Result<usize> {
+        let at = self.factor(name)?;
+        let is_numeric = self.factors[at].levels.is_none();
+        require!(
+            is_numeric,
+            Column,
+            "{name} has labels, and numbers are needed here"
+        );
+        Ok(at)
     }
 
     /// The place of a response, by the same loose names as columns.
@@ -202,6 +215,16 @@ impl Dataset {
         };
         set.map(|(factor, &value)| format!("{} {}", factor.quantity.bare(), words(factor, value)))
             .join(", ")
+    }
+
+    /// Refuses recipes that the dataset cannot hold.
+    pub(crate) fn check_recipes(&self, recipes: &Recipes) -> Result<()> {
+        require!(
+            self.can_hold(recipes),
+            Model,
+            "these recipes do not have the model's factors and levels"
+        );
+        Ok(())
     }
 
     /// Whether the recipes have these factors, and only their levels.

@@ -1,11 +1,13 @@
 //! The recipes to predict: the rows of a table, typed points, or a grid.
 
 use super::{Dataset, Factor, Recipes, syntax};
-use crate::error::{input, require};
+use crate::error::{input, message, require};
+use crate::message::Remedy;
 use crate::numbers::{plain, spaced, tidy, varies};
 use crate::table::{Column, LeftOut, Table, names};
 use crate::{Result, limits};
 use itertools::Itertools;
+use std::collections::HashSet;
 
 /// Points along a factor of a grid that gives no step.
 const GRID_POINTS: usize = 11;
@@ -37,55 +39,77 @@ impl Dataset {
 
     /// The recipes that `points` names. A table's row may lack a factor.
     pub(crate) fn recipes_of(&self, points: Points) -> Result<Recipes> {
-        let typed = match points {
-            Points::Table(table) => return self.rows_of(table),
-            Points::At(settings) => self.typed(settings)?,
-            Points::Grid { axes, at } => self.grid(axes, at)?,
-        };
-        let mut recipes = Recipes::new(self.factors.len(), typed);
+        let width = self.factors.len();
+        match points {
+            Points::Table(table) => self.rows_of(table),
+            Points::At(settings) => {
+                let mut recipes = Recipes::new(width, self.typed(settings)?);
+                recipes
+                    .iter()
+                    .try_for_each(|recipe| self.check_controls(recipe))?;
+                self.complete(&mut recipes)?;
+                Ok(recipes)
+            }
+            Points::Grid { axes, at } => {
+                let mut recipes = Recipes::new(width, self.grid(axes, at)?);
+                self.complete(&mut recipes)?;
+                Ok(self.with_each_control_once(recipes))
+            }
+        }
+    }
+
+    /// Refuses a value for a factor that does not apply to the recipe.
+    fn check_controls(&self, recipe: &[f64]) -> Result<()> {
+        for control in self
+            .controls
+            .iter()
+            .filter(|control| control.covers(recipe))
+        {
+            require!(
+                recipe[control.factor].is_nan() || self.constant(control.factor).is_some(),
+                Option,
+                "{} does not apply to the control \"{}\"; leave it out",
+                self.factors[control.factor].quantity.name,
+                self.factors[control.category].show(control.level as f64)
+            );
+        }
+        Ok(())
+    }
+
+    /// Fills in the factors that never varied, blanks those that do not apply, and asks for any other.
+    fn complete(&self, recipes: &mut Recipes) -> Result<()> {
         let constants = (0..self.factors.len())
             .map(|factor| self.constant(factor))
             .collect_vec();
         for recipe in recipes.iter_mut() {
-            recipe
-                .iter_mut()
-                .zip(&constants)
-                .filter(|(value, _)| value.is_nan())
-                .for_each(|(value, constant)| *value = constant.unwrap_or(f64::NAN));
-            if let (Points::At(_), Some(control)) = (
-                points,
-                self.controls.iter().find(|c| {
-                    c.covers(recipe) && !recipe[c.factor].is_nan() && constants[c.factor].is_none()
-                }),
-            ) {
-                let level = self.factors[control.category].show(control.level as f64);
-                return Err(input!(
-                    "{} does not apply to the control \"{level}\"; leave it out",
-                    self.factors[control.factor].quantity.name
-                ));
+            for (value, constant) in recipe.iter_mut().zip(&constants) {
+                if value.is_nan() {
+                    *value = constant.unwrap_or(f64::NAN);
+                }
             }
             self.apply_controls(recipe);
-            if let Some(Factor { quantity, .. }) = self.lacking(recipe).map(|at| &self.factors[at])
-            {
-                return Err(input!(
-                    "{} has no value; add --at \"{}=…\"",
-                    quantity.name,
-                    quantity.bare()
-                ));
+            if let Some(factor) = self.lacking(recipe) {
+                let quantity = &self.factors[factor].quantity;
+                let example = Remedy::like("at", format!("{}=…", quantity.bare()));
+                return Err(message!(Option, "{} has no value; add ", quantity.name)
+                    .remedy(example)
+                    .into());
             }
         }
-        if self.controls.is_empty() || matches!(points, Points::At(_)) {
-            return Ok(recipes);
+        Ok(())
+    }
+
+    /// A grid repeats a control for every value of a factor that does not apply to it.
+    fn with_each_control_once(&self, recipes: Recipes) -> Recipes {
+        if self.controls.is_empty() {
+            return recipes;
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let is_new = |recipe: &&[f64]| {
             !self.is_control(recipe)
                 || seen.insert(recipe.iter().map(|value| value.to_bits()).collect_vec())
         };
-        Ok(Recipes::new(
-            self.factors.len(),
-            recipes.iter().filter(is_new),
-        ))
+        Recipes::new(self.factors.len(), recipes.iter().filter(is_new))
     }
 
     /// The whole recipes in a table of possible runs. Labels that are new are added to their categories.
@@ -112,7 +136,7 @@ impl Dataset {
             rows: lacking.into_iter().map(|row| table.rows[row]).collect(),
         });
         for left_out in table.left_out().into_iter().chain(lacking) {
-            self.notes.push(format!("Candidates: {left_out}"));
+            self.notes.push(left_out.note().after("Candidates: "));
         }
         Ok(recipes.subset(whole))
     }
@@ -146,6 +170,7 @@ impl Dataset {
         {
             Self::matching(table, &factor.quantity)?;
             return Err(input!(
+                Cell,
                 "{}: no row has a value for every factor; the first lacks {}",
                 table.source.title(),
                 factor.quantity.name
@@ -158,16 +183,17 @@ impl Dataset {
     pub(crate) fn settings<'a>(
         &self,
         texts: &'a [String],
-        example: &str,
+        example: &Remedy,
     ) -> Result<Vec<(usize, &'a str)>> {
-        let (known, mut settings) = (self.factor_names(), Vec::new());
+        let known = self.factor_names();
+        let mut settings = Vec::new();
         for text in texts {
             let mut rest = Some(text.as_str());
             while let Some(text) = rest {
-                let (factor, value) = syntax::assignment(text, &known, "factor", example)?;
+                let (factor, value) = syntax::assignment(text, &known, example)?;
                 let starts_setting = |at: &usize| {
                     let after = &value[at + 1..];
-                    syntax::assignment(after, &known, "", "").is_ok()
+                    syntax::assignment(after, &known, example).is_ok()
                         || (after
                             .split(',')
                             .next()
@@ -187,7 +213,7 @@ impl Dataset {
 
     fn typed(&self, texts: &[String]) -> Result<Vec<Vec<f64>>> {
         let mut points = vec![vec![f64::NAN; self.factors.len()]];
-        for (factor, text) in self.settings(texts, "--at temperature=500")? {
+        for (factor, text) in self.settings(texts, &example_point())? {
             if points.last().is_some_and(|point| !point[factor].is_nan()) {
                 points.push(vec![f64::NAN; self.factors.len()]);
             }
@@ -199,14 +225,16 @@ impl Dataset {
 
     fn grid(&self, axes: &[String], at: &[String]) -> Result<Vec<Vec<f64>>> {
         let mut values: Vec<Vec<f64>> = vec![Vec::new(); self.factors.len()];
-        for (factor, text) in self.settings(at, "--at temperature=500")? {
+        for (factor, text) in self.settings(at, &example_point())? {
             values[factor].push(self.factors[factor].parse(text)?);
         }
         let (ranged, whole): (Vec<String>, Vec<String>) = axes
             .iter()
             .cloned()
             .partition(|axis| axis.contains('=') && self.factor(axis).is_err());
-        for (factor, text) in self.settings(&ranged, "--grid temperature=300..800:50")? {
+        for (factor, text) in
+            self.settings(&ranged, &Remedy::like("grid", "temperature=300..800:50"))?
+        {
             values[factor] = axis(&self.factors[factor], text)?;
         }
         let whole: Vec<usize> = names::split_lists(&self.factor_names(), &whole)
@@ -232,12 +260,20 @@ impl Dataset {
             .product::<f64>();
         require!(
             count <= limits::ROWS as f64,
-            "the grid has {} points, and the limit is {}; set some factors with --at",
-            plain(count),
-            limits::ROWS
+            message!(
+                Size,
+                "the grid has {} points, and the limit is {}; set some factors with ",
+                plain(count),
+                limits::ROWS
+            )
+            .remedy(Remedy::change("at"))
         );
         Ok(values.into_iter().multi_cartesian_product().collect())
     }
+}
+
+fn example_point() -> Remedy {
+    Remedy::like("at", "temperature=500")
 }
 
 /// `300..800:50`, `300..800` or a list.
@@ -252,6 +288,7 @@ fn axis(factor: &Factor, text: &str) -> Result<Vec<f64>> {
     let count = ((ends.1 - ends.0) / step + 1e-9).floor() + 1.0;
     require!(
         count <= limits::ROWS as f64,
+        Size,
         "the grid has more than the limit of {} points",
         limits::ROWS
     );
@@ -271,11 +308,9 @@ fn codes(table: &Table, column: &Column, factor: &Factor) -> Result<Vec<f64>> {
                 .unwrap_or_default()
         };
         factor.code(label).ok_or_else(|| {
-            input!(
-                "{} is not a known level; the known ones are {}",
-                table.quote(column, run()),
-                factor.levels.iter().flatten().join(", ")
-            )
+            let known = factor.levels.iter().flatten().join(", ");
+            let fault = format!("is not a known level; the known ones are {known}");
+            crate::Error::from(table.about_cell(column, run()).then(fault))
         })
     };
     let known: Vec<f64> = labels.levels.iter().enumerate().map(recode).try_collect()?;

@@ -3,7 +3,7 @@
 //! A set lists runs by their places among the recipes. The order of sets depends on the recipes alone.
 
 use super::Recipes;
-use crate::numbers::{chance, range, varies};
+use crate::numbers::{generator, range, varies};
 use itertools::{Itertools, izip};
 use rand::seq::SliceRandom;
 use std::cmp::Ordering;
@@ -87,7 +87,7 @@ pub(super) fn join_groups(mut sets: Vec<Vec<usize>>, groups: &[f64]) -> Vec<Vec<
 
 /// Deals the sets, shuffled, into at most `count` folds.
 pub(crate) fn deal(mut sets: Vec<Vec<usize>>, count: usize, seed: u64) -> Vec<Vec<usize>> {
-    sets.shuffle(&mut chance(seed, []));
+    sets.shuffle(&mut generator(seed, []));
     let hand = |fold: usize| {
         let dealt = sets.iter().skip(fold).step_by(count);
         dealt.flatten().copied().sorted().collect()

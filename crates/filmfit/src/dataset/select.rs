@@ -1,100 +1,83 @@
 //! From a table and the user's choice of columns to a dataset.
 
-use super::{Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted, syntax};
-use crate::error::{input, require};
+use super::syntax::check_range;
+use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted};
+use crate::error::{message, require};
+use crate::message::Remedy;
 use crate::numbers::{plain, range};
+use crate::spec::{Amount, MeasurementError, ResponseBounds, Selection};
 use crate::table::{Column, ColumnKind, Table};
 use crate::{Result, limits};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 /// Sums of squares of larger values overflow.
 const LARGEST_VALUE: f64 = 1e100;
 
-/// Which columns play which part. Each entry is a name, or names separated by commas.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Selection {
-    /// The settings.
-    pub factors: Vec<String>,
-    /// The measured properties.
-    pub responses: Vec<String>,
-    /// Columns whose numbers are labels.
-    pub categorical: Vec<String>,
-    /// A column, such as the furnace load, whose runs must be held out together.
-    pub group: Option<String>,
-    /// Physical limits of responses, such as `coverage=0..100`.
-    pub bounds: Vec<String>,
-    /// Errors of measurement, such as `LIDT=15%` or `thickness=0.5`, for runs with no ± of their own.
-    pub measurement_error: Vec<String>,
-}
-
-impl Selection {
-    /// These factors and responses, and nothing else.
-    pub fn new(factors: &[&str], responses: &[&str]) -> Self {
-        let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
-        Self {
-            factors: owned(factors),
-            responses: owned(responses),
-            ..Self::default()
-        }
-    }
-
-    /// A guess at what is missing here, to show the user and never to act on: the last column of
-    /// numbers is the response, and the other columns before it that vary are factors.
-    pub fn complete(&self, table: &Table) -> Self {
-        let chosen = table
-            .select(&[&self.factors[..], &self.responses].concat())
-            .unwrap_or_default();
-        let varies =
-            |column: &&Column| (1..table.rows.len()).any(|run| column.text(run) != column.text(0));
-        let usable = |column: &&Column| {
-            matches!(column.kind, ColumnKind::Number | ColumnKind::Category)
-                && !is_among(column, &chosen)
-        };
-        let mut columns = table
-            .columns
-            .iter()
-            .filter(usable)
-            .filter(varies)
-            .collect_vec();
-        let mut guess = Self::default();
-        if let Some(last) = columns
-            .iter()
-            .rposition(|column| column.kind == ColumnKind::Number)
-            .filter(|_| self.responses.is_empty())
-        {
-            // Settings repeat and measurements do not, so columns before it that hardly repeat join it.
-            let distinct = |column: &Column| {
-                (0..table.rows.len().min(200))
-                    .map(|run| column.text(run))
-                    .unique()
-                    .count()
-            };
-            let is_measured = |column: &&&Column| {
-                column.kind == ColumnKind::Number
-                    && 10 * distinct(column) >= 7 * table.rows.len().min(200)
-            };
-            let first = last - columns[..last].iter().rev().take_while(is_measured).count();
-            let first = if first == 0 { last } else { first };
-            guess.responses = columns
-                .drain(first..)
-                .take(last + 1 - first)
-                .map(|column| table.unique_name(column))
-                .collect();
-        }
-        if self.factors.is_empty() {
-            guess.factors = columns
-                .into_iter()
-                .map(|column| table.unique_name(column))
-                .collect();
-        }
-        guess
-    }
-}
-
 pub(super) fn is_among(column: &Column, others: &[&Column]) -> bool {
     others.iter().any(|&other| std::ptr::eq(other, column))
+}
+
+/// The columns that a selection names.
+struct Chosen<'a> {
+    factors: Vec<&'a Column>,
+    responses: Vec<&'a Column>,
+    labelled: Vec<&'a Column>,
+}
+
+impl<'a> Chosen<'a> {
+    fn new(table: &'a Table, selection: &Selection) -> Result<Self> {
+        let chosen = Self {
+            factors: table.select(&selection.factors)?,
+            responses: table.select(&selection.responses)?,
+            labelled: table.select(&selection.categorical)?,
+        };
+        require!(
+            !chosen.factors.is_empty(),
+            Option,
+            "name at least one factor"
+        );
+        check_count(chosen.factors.len(), limits::FACTORS, "factors")?;
+        check_count(chosen.responses.len(), limits::RESPONSES, "responses")?;
+        let is_setting =
+            |column: &&&Column| is_among(column, &chosen.factors) || chosen.is_labelled(column);
+        let both = chosen.responses.iter().filter(is_setting).collect_vec();
+        require!(
+            both.is_empty(),
+            Column,
+            "{} cannot be both a response and a factor or category",
+            quoted(both.iter().map(|column| &column.name))
+        );
+        Ok(chosen)
+    }
+
+    fn is_labelled(&self, column: &Column) -> bool {
+        is_among(column, &self.labelled)
+    }
+
+    /// Each run's code in the group column; empty without one.
+    fn groups(&self, table: &Table, name: Option<&str>) -> Result<Vec<f64>> {
+        let Some(name) = name else {
+            return Ok(Vec::new());
+        };
+        let column = table.column(name)?;
+        let has_labels = self.is_labelled(column) || !table.holds_numbers(column);
+        require!(
+            !(has_labels && is_among(column, &self.factors)),
+            Column,
+            "\"{}\" cannot be both a category and the group: no fold would know the label that it holds out",
+            column.name
+        );
+        Ok(table.labels(column)?.codes)
+    }
+}
+
+fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
+    require!(
+        count <= limit,
+        Size,
+        "there are {count} {what}, and the limit is {limit}"
+    );
+    Ok(())
 }
 
 impl Dataset {
@@ -102,119 +85,80 @@ impl Dataset {
     pub fn new(table: &Table, selection: &Selection) -> Result<Self> {
         require!(
             table.rows.len() <= limits::RUNS,
+            Size,
             "{} has {} runs, and the limit is {}",
             table.source.title(),
             table.rows.len(),
             limits::RUNS
         );
-        let (inputs, outputs) = (
-            table.select(&selection.factors)?,
-            table.select(&selection.responses)?,
-        );
-        let labelled = table.select(&selection.categorical)?;
-        require!(!inputs.is_empty(), "name at least one factor");
-        require!(
-            inputs.len() <= limits::FACTORS,
-            "there are {} factors, and the limit is {}",
-            inputs.len(),
-            limits::FACTORS
-        );
-        require!(
-            outputs.len() <= limits::RESPONSES,
-            "there are {} responses, and the limit is {}",
-            outputs.len(),
-            limits::RESPONSES
-        );
-        let both = outputs
-            .iter()
-            .filter(|column| is_among(column, &inputs) || is_among(column, &labelled))
-            .collect_vec();
-        require!(
-            both.is_empty(),
-            "{} cannot be both a response and a factor or category",
-            quoted(both.iter().map(|column| &column.name))
-        );
-
-        let read = inputs
-            .iter()
-            .map(|column| read_factor(table, column, is_among(column, &labelled)));
-        let (factors, columns): (Vec<Factor>, Vec<Vec<f64>>) =
-            read.process_results(|read| read.unzip())?;
-        let recipes = Recipes::from_columns(&columns);
-        let read = outputs
-            .iter()
-            .map(|column| read_response(table, column, &recipes));
+        let chosen = Chosen::new(table, selection)?;
+        let factor = |column: &&Column| read_factor(table, column, chosen.is_labelled(column));
+        let (factors, settings): (Vec<Factor>, Vec<Vec<f64>>) =
+            chosen.factors.iter().map(factor).collect::<Result<_>>()?;
+        let recipes = Recipes::from_columns(&settings);
+        let response = |column: &&Column| read_response(table, column, &recipes);
         let mut data = Self {
             source: table.source.clone(),
             factors,
             controls: Vec::new(),
             rows: table.rows.clone(),
-            responses: read.try_collect()?,
+            responses: chosen.responses.iter().map(response).try_collect()?,
             recipes,
-            groups: match &selection.group {
-                Some(name) => {
-                    let column = table.column(name)?;
-                    let is_category = is_among(column, &inputs)
-                        && (is_among(column, &labelled) || !table.holds_numbers(column));
-                    require!(
-                        !is_category,
-                        "\"{}\" cannot be both a category and the group: no fold would know the label that it holds out",
-                        column.name
-                    );
-                    table.labels(column)?.codes
-                }
-                None => Vec::new(),
-            },
+            groups: chosen.groups(table, selection.group.as_deref())?,
             failed: Vec::new(),
             left_out: None,
             notes: Vec::new(),
             has_shares_for_percentages: false,
         };
-        data.set_bounds(&selection.bounds)?;
-        data.set_errors(&selection.measurement_error)?;
-        gaps::resolve(&mut data, table, &inputs, &outputs)?;
+        for bounds in &selection.bounds {
+            data.set_bounds(bounds)?;
+        }
+        for error in &selection.measurement_error {
+            data.set_error(error)?;
+        }
+        gaps::resolve(&mut data, table, &chosen.factors, &chosen.responses)?;
         Ok(data)
     }
 
-    fn assigned_response<'a>(
-        &mut self,
-        text: &'a str,
-        example: &str,
-    ) -> Result<(&mut Response, &'a str)> {
-        let (at, value) = syntax::assignment(text, &self.response_names(), "response", example)?;
-        Ok((&mut self.responses[at], value))
-    }
-
-    fn set_bounds(&mut self, rules: &[String]) -> Result<()> {
-        for rule in rules {
-            let (response, text) = self.assigned_response(rule, "--bounds coverage=0..100")?;
-            let bounds = syntax::bounds(text, &response.quantity)?;
-            response.bounds = bounds;
-            if let Some((run, &value)) = response
-                .values()
-                .iter()
-                .find_position(|&&value| !value.is_nan() && bounds.hold(value) != value)
-            {
-                return Err(input!(
-                    "row {} measured {}, which is outside --bounds {rule}",
-                    self.rows[run],
+    fn set_bounds(&mut self, given: &ResponseBounds) -> Result<()> {
+        let at = self.response(&given.response)?;
+        let response = &mut self.responses[at];
+        let end = |end: &Option<Amount>| {
+            end.as_ref()
+                .map(|end| response.quantity.value_of(end))
+                .transpose()
+        };
+        let bounds = Bounds {
+            lower: end(&given.lower)?,
+            upper: end(&given.upper)?,
+        };
+        if let Some(ends) = bounds.lower.zip(bounds.upper) {
+            check_range(ends, None, &response.quantity.name)?;
+        }
+        response.bounds = bounds;
+        for (value, &row) in response.values().into_iter().zip(&self.rows) {
+            require!(
+                value.is_nan() || bounds.hold(value) == value,
+                message!(
+                    Cell,
+                    "row {row} measured {}, which is outside ",
                     plain(value)
-                ));
-            }
+                )
+                .remedy(Remedy::like("bounds", given))
+                .at(|place| place.rows = vec![row])
+            );
         }
         Ok(())
     }
 
-    fn set_errors(&mut self, rules: &[String]) -> Result<()> {
-        for rule in rules {
-            let (response, text) =
-                self.assigned_response(rule, "--measurement-error LIDT=15% or thickness=0.5")?;
-            let share = text.strip_suffix('%');
-            let size = syntax::amount(share.unwrap_or(text), &response.quantity)?.abs();
-            match share {
-                Some(_) => response.assume_relative_error(size / 100.0),
-                None => response.assume_error(size),
-            }
+    fn set_error(&mut self, given: &MeasurementError) -> Result<()> {
+        let at = self.response(&given.response)?;
+        let response = &mut self.responses[at];
+        if given.size.is_percent() {
+            let percent = response.quantity.value_of(&given.size.value.into())?;
+            response.assume_relative_error(percent.abs() / 100.0);
+        } else {
+            response.assume_error(response.quantity.value_of(&given.size)?.abs());
         }
         Ok(())
     }
@@ -230,14 +174,13 @@ pub(crate) fn quantity(table: &Table, column: &Column) -> Quantity {
 fn check_sizes(table: &Table, column: &Column) -> Result<()> {
     let values = table.numbers(column)?;
     if let Some(run) = values.iter().position(|value| value.abs() > LARGEST_VALUE) {
-        return Err(input!(
-            "{} is beyond the limit of {LARGEST_VALUE:e}",
-            table.quote(column, run)
-        ));
+        let fault = format!("is beyond the limit of {LARGEST_VALUE:e}");
+        return Err(table.about_cell(column, run).then(fault).into());
     }
     let largest = range(values.iter().map(|value| value.abs())).1;
     require!(
         largest <= 0.0 || largest > 1.0 / LARGEST_VALUE,
+        Size,
         "every value of {} is under the limit of {:e}; use a smaller unit",
         column.name,
         1.0 / LARGEST_VALUE
@@ -246,15 +189,25 @@ fn check_sizes(table: &Table, column: &Column) -> Result<()> {
 }
 
 fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor, Vec<f64>)> {
-    let (name, quantity) = (&column.name, quantity(table, column));
+    let name = &column.name;
+    let quantity = quantity(table, column);
     require!(
         column.kind != ColumnKind::Empty || labelled,
+        Column,
         "{}: the factor \"{name}\" has no values",
         table.source.title()
     );
     require!(
         column.kind != ColumnKind::Date || column.holds_times() || labelled,
-        "\"{name}\" holds dates, which are not settings; use --group to hold each day's runs out together, or --categorical to treat them as labels"
+        message!(
+            Column,
+            "\"{name}\" holds dates, which are not settings; use "
+        )
+        .remedy(Remedy::change("group"))
+        .then(" to hold each day's runs out together, or ")
+        .remedy(Remedy::change("categorical"))
+        .then(" to treat them as labels")
+        .at(|place| place.column = Some(name.clone()))
     );
     if !labelled && (table.holds_numbers(column) || column.holds_times()) {
         check_sizes(table, column)?;
@@ -268,11 +221,13 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
     }
     require!(
         column.kind != ColumnKind::Identifier || labelled,
+        Column,
         "\"{name}\" gives every run a name of its own, so nothing can be learned from it; leave it out"
     );
     let labels = table.labels(column)?;
     require!(
         labels.levels.len() <= limits::LEVELS,
+        Size,
         "\"{name}\" has {} levels, and the limit is {}",
         labels.levels.len(),
         limits::LEVELS

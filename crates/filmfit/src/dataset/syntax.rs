@@ -1,109 +1,77 @@
-//! The small pieces that flags are made of: `NAME=VALUE`, numbers and ranges.
+//! Text that can be read only against a dataset's names and units.
 
-use super::{Bounds, Quantity};
+use super::Quantity;
 use crate::Result;
 use crate::error::{input, require};
+use crate::message::Remedy;
+use crate::spec::Amount;
+use crate::spec::syntax::no_assignment;
+pub(crate) use crate::spec::syntax::number;
 use crate::table::names;
 
-pub(crate) fn number(text: &str) -> Option<f64> {
-    text.trim()
-        .replace('−', "-")
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
+impl Quantity {
+    /// The number of an amount that has this quantity's unit, or none.
+    pub(crate) fn value_of(&self, amount: &Amount) -> Result<f64> {
+        amount.of(&self.name, self.unit.as_deref())
+    }
 }
 
 /// A number, which may be followed by the quantity's own unit.
 pub(crate) fn amount(text: &str, quantity: &Quantity) -> Result<f64> {
-    let bare = quantity
-        .unit
-        .as_deref()
-        .and_then(|unit| text.trim().strip_suffix(unit));
-    let hint = match &quantity.unit {
-        _ if text.contains(['<', '>', '=']) => {
-            "; give each goal or limit a flag of its own".to_owned()
-        }
-        _ if text.contains(',') => "; write it with a decimal point".to_owned(),
-        _ if text.trim().get(1..).is_some_and(|rest| rest.contains('-')) => {
-            "; a range is written 300..600".to_owned()
-        }
-        Some(unit) => format!(", in {unit}"),
-        None => String::new(),
-    };
-    number(text).or_else(|| number(bare?)).ok_or_else(|| {
-        input!(
-            "\"{}\" is not a number, which {} needs{hint}",
-            text.trim(),
-            quantity.name
-        )
-    })
+    let amount = text.parse().map_err(|error: crate::Error| {
+        error.amended(|message| message.after(format!("{}: ", quantity.name)))
+    })?;
+    quantity.value_of(&amount)
 }
 
-/// `1..5`, `1..` or `..5`.
-pub(crate) fn bounds(text: &str, quantity: &Quantity) -> Result<Bounds> {
-    let (lower, upper) = text
-        .split_once("..")
-        .ok_or_else(|| input!("\"{text}\" is not a range such as 0..100"))?;
-    let end = |text: &str| {
-        (!text.trim().is_empty())
-            .then(|| amount(text, quantity))
-            .transpose()
-    };
-    let bounds = Bounds {
-        lower: end(lower)?,
-        upper: end(upper)?,
-    };
+/// Refuses a range that runs backwards, or a step that is not above zero.
+pub(crate) fn check_range((low, high): (f64, f64), step: Option<f64>, name: &str) -> Result<()> {
+    let [first, last] = [low, high].map(Amount::from);
     require!(
-        bounds
-            .lower
-            .zip(bounds.upper)
-            .is_none_or(|(lower, upper)| lower <= upper),
-        "the range {text} of {} runs backwards",
-        quantity.name
+        low <= high,
+        Option,
+        "the range {first}..{last} of {name} runs backwards"
     );
-    Ok(bounds)
+    let is_step = |step: f64| step > 0.0 && step.is_finite();
+    require!(
+        step.is_none_or(is_step),
+        Option,
+        "the step of {name} must be above zero"
+    );
+    Ok(())
 }
 
 /// `300..600` or `300..600:25`: the ends and the step.
 pub(crate) fn stepped_range(text: &str, quantity: &Quantity) -> Result<((f64, f64), Option<f64>)> {
-    let (ends, step) = text
-        .split_once(':')
-        .map_or((text, None), |(ends, step)| (ends, Some(step)));
-    let (Bounds { lower, upper }, step) = (
-        bounds(ends, quantity)?,
-        step.map(|step| amount(step, quantity)).transpose()?,
-    );
-    require!(
-        step.is_none_or(|step| step > 0.0),
-        "the step of {} must be above zero",
-        quantity.name
-    );
-    Ok((
-        lower.zip(upper).ok_or_else(|| {
+    let name = &quantity.name;
+    let (ends, step) = match text.split_once(':') {
+        Some((ends, step)) => (ends, Some(amount(step, quantity)?)),
+        None => (text, None),
+    };
+    let (low, high) = ends
+        .split_once("..")
+        .filter(|(low, high)| !low.trim().is_empty() && !high.trim().is_empty())
+        .ok_or_else(|| {
             input!(
-                "the range of {} needs both ends, as in 300..600:25",
-                quantity.name
+                Option,
+                "the range of {name} needs both ends, as in 300..600:25"
             )
-        })?,
-        step,
-    ))
+        })?;
+    let ends = (amount(low, quantity)?, amount(high, quantity)?);
+    check_range(ends, step, name)?;
+    Ok((ends, step))
 }
 
-/// The place of NAME among `known`, and the VALUE, of `NAME=VALUE`. Either may hold `=` itself.
+/// The place of NAME among the `factors`, and the VALUE, of `NAME=VALUE`. Either may hold `=` itself.
 pub(crate) fn assignment<'a>(
     text: &'a str,
-    known: &[&str],
-    what: &str,
-    example: &str,
+    factors: &[&str],
+    example: &Remedy,
 ) -> Result<(usize, &'a str)> {
     let mut signs = text.match_indices('=').map(|(at, _)| at);
-    let at = signs
-        .clone()
-        .find(|&at| !names::matches(known, &text[..at]).is_empty())
-        .or_else(|| signs.next());
-    let at = at.ok_or_else(|| input!("\"{text}\" should look like {example}"))?;
-    Ok((
-        names::find(known, &text[..at], what)?,
-        text[at + 1..].trim(),
-    ))
+    let ends_name = |&at: &usize| !names::matches(factors, &text[..at]).is_empty();
+    let at = signs.clone().find(ends_name).or_else(|| signs.next());
+    let at = at.ok_or_else(|| no_assignment(text, example.clone()))?;
+    let factor = names::find(factors, &text[..at], "factor")?;
+    Ok((factor, text[at + 1..].trim()))
 }

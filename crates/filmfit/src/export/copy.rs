@@ -4,10 +4,12 @@ use super::Exported;
 use super::recipes::{Purpose, RandomRecipes};
 use super::training::train_copy;
 use crate::dataset::{Recipes, Sample};
-use crate::error::require;
+use crate::error::{message, require};
 use crate::fit::Model;
+use crate::message::Remedy;
 use crate::model::{Forecaster, Learned, ScaledNetwork};
 use crate::numbers::{quantile, range};
+use crate::spec::Task;
 use crate::{Progress, Result};
 use itertools::Itertools;
 
@@ -43,12 +45,18 @@ fn copy(model: &Model, response: usize, progress: &dyn Progress) -> Result<Expor
     copy.largest_difference = largest_difference(&copy, &original, &fresh);
     require!(
         copy.largest_difference <= TOO_FAR * error,
-        "the model of {} is not exported: its best copy differs from it by up to {}, \
-         which matters beside its error of {}. \
-         Use `filmfit predict`, or fit --model network, which copies more easily",
-        copy.quantity.bare(),
-        copy.amount(copy.largest_difference),
-        copy.amount(error)
+        message!(
+            Model,
+            "the model of {} is not exported: its best copy differs from it by up to {}, \
+         which matters beside its error of {}. Use ",
+            copy.quantity.bare(),
+            copy.amount(copy.largest_difference),
+            copy.amount(error)
+        )
+        .task(Task::Predict)
+        .then(", or fit ")
+        .remedy(Remedy::set("model", "network"))
+        .then(", which copies more easily")
     );
     Ok(copy)
 }
@@ -76,7 +84,11 @@ fn error_to_judge_by(held_out: Option<f64>, original: &Forecaster, sample: &Samp
     let error = held_out.unwrap_or_else(|| median_deviation(original, &sample.recipes));
     require!(
         !error.is_nan(),
-        "a copy is judged by the model's held-out error; fit it again without --no-validate"
+        message!(
+            Model,
+            "a copy is judged by the model's held-out error; fit it again without "
+        )
+        .remedy(Remedy::like("validate", false))
     );
     let (low, high) = range(sample.y.iter().copied());
     Ok(error.max(LEAST_ERROR * (high - low)))

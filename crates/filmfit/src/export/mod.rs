@@ -36,6 +36,7 @@ impl Format {
             "xlsx" => Ok(Self::Workbook),
             "onnx" => Ok(Self::Onnx),
             _ => Err(input!(
+                File,
                 "cannot export to {}: the name must end in .xlsx or .onnx",
                 path.display()
             )),
@@ -151,7 +152,7 @@ impl Model {
             .collect::<Result<_>>()?;
         let bytes = match format {
             Format::Workbook => workbook::write(data, &responses)
-                .map_err(|error| input!("the workbook cannot be written: {error}"))?,
+                .map_err(|error| input!(File, "the workbook cannot be written: {error}"))?,
             Format::Onnx => onnx::write(data, &responses),
         };
         let check = example_predictions(data, &responses);

@@ -1,7 +1,7 @@
 //! Random recipes of the measured space, at which a copy is trained and checked.
 
 use crate::dataset::{Dataset, Recipes, Sample};
-use crate::numbers::chance;
+use crate::numbers::generator;
 use itertools::Itertools;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -33,8 +33,8 @@ impl<'a> RandomRecipes<'a> {
             data,
             sample,
             ranges: sample.ranges(),
-            is_mixture: crate::suggest::has_mixture(data),
-            random: chance(crate::DEFAULT_SEED, [purpose as usize]),
+            is_mixture: crate::space::has_mixture(data),
+            random: generator(crate::DEFAULT_SEED, [purpose as usize]),
         }
     }
 

@@ -1,44 +1,23 @@
 //! Fitted models: one for each response, with their validation, their file and their predictions.
 
 mod format;
+mod joint;
 mod prediction;
 mod predictor;
 mod reach;
 mod training;
 
+pub(crate) use joint::no_intervals;
+pub use joint::{Chances, JointForecast, Limits};
 pub use prediction::{Check, Predicted, Predictions};
 pub use training::fit;
 
 use crate::dataset::{Bounds, Dataset, Quantity};
 use crate::explain::Effect;
-use crate::model::{Kind, Learned};
-use crate::validate::Validation;
-use serde::{Deserialize, Serialize};
-
-/// The settings of [`fit`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct FitSettings {
-    /// The kind of model.
-    pub model: Kind,
-    /// Whether to hold out recipes, and compare the kinds.
-    pub validate: bool,
-    /// Compare every kind above 300 recipes too.
-    pub compare_all: bool,
-    /// The seed of every random choice.
-    pub seed: u64,
-}
-
-impl Default for FitSettings {
-    fn default() -> Self {
-        Self {
-            model: Kind::default(),
-            validate: true,
-            compare_all: false,
-            seed: crate::DEFAULT_SEED,
-        }
-    }
-}
+use crate::model::Learned;
+use crate::spec::FitSettings;
+use crate::validate::{Validation, Verdict};
+use serde::Serialize;
 
 /// What fitting found of one response.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,6 +41,12 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// Whether held-out runs were predicted better than by their mean; `None` without validation.
+    pub fn shows_evidence(&self) -> Option<bool> {
+        let verdict = self.validation.as_ref()?.verdict;
+        Some(matches!(verdict, Verdict::Usable | Verdict::TrendOnly))
+    }
+
     /// As JSON, with the fields of the validation after the others.
     fn summary(&self) -> serde_json::Value {
         let mut summary = serde_json::json!(self);
@@ -113,9 +98,15 @@ impl Model {
         &self.product_version
     }
 
-    /// The findings as `fit --json` prints them: a response's validation stands beside its name.
+    /// The findings as every front end gives them in JSON: a response's validation stands beside its name.
     pub fn summary(&self) -> serde_json::Value {
         let responses: Vec<_> = self.findings.iter().map(Findings::summary).collect();
-        serde_json::json!({ "model": self.settings.model, "responses": responses, "factors": self.data.factors, "left_out": self.data.left_out, "notes": self.data.notes })
+        serde_json::json!({
+            "model": self.settings.model,
+            "responses": responses,
+            "factors": self.data.factors,
+            "left_out": self.data.left_out,
+            "notes": self.data.notes,
+        })
     }
 }

@@ -82,6 +82,18 @@ pub struct Predictions {
 }
 
 impl Predictions {
+    /// Recipes for which there is no model yet.
+    pub(crate) fn of_no_response(data: &crate::Dataset, recipes: Recipes) -> Self {
+        Self {
+            factors: data.factors.clone(),
+            extrapolation: vec![None; recipes.len()],
+            recipes,
+            responses: Vec::new(),
+            level: crate::DEFAULT_LEVEL,
+            left_out: Vec::new(),
+        }
+    }
+
     /// The scores of each response that the table measured.
     pub fn checks(&self) -> Vec<Check> {
         self.responses.iter().filter_map(Predicted::check).collect()

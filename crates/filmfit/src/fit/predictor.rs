@@ -2,12 +2,12 @@
 
 use super::reach::Reach;
 use super::{Model, Predicted, Predictions};
-use crate::dataset::{Points, Recipes};
+use crate::dataset::{Points, Recipes, Response};
 use crate::error::require;
 use crate::model::{CHUNK, Forecaster};
 use crate::progress::Meter;
 use crate::table::names;
-use crate::{Progress, Result};
+use crate::{Progress, Result, Table};
 use itertools::Itertools;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -25,6 +25,7 @@ pub(super) struct Prepared {
 pub(crate) fn check_level(level: f64) -> Result<()> {
     require!(
         (1e-6..=0.999_999).contains(&level),
+        Option,
         "the level must lie between 0 and 1, such as 0.9"
     );
     Ok(())
@@ -42,12 +43,7 @@ impl Model {
         if let Some(forecaster) = kept().get(&response) {
             return Ok(forecaster.clone());
         }
-        let error = self.findings[response]
-            .validation
-            .as_ref()
-            .and_then(|validation| validation.error(self.settings.model));
-        let forecaster =
-            Arc::new(self.learned[response].prepare(&self.data.sample(response), None, error)?);
+        let forecaster = self.prepare(response, None)?;
         if (kept().len() + 1) * self.findings[response].recipes.pow(2) <= KEPT_ENTRIES {
             kept().insert(response, forecaster.clone());
         }
@@ -59,9 +55,27 @@ impl Model {
         if planned.is_empty() {
             return self.forecaster(response);
         }
-        self.learned[response]
-            .prepare(&self.data.sample(response), Some(planned), None)
-            .map(Arc::new)
+        self.prepare(response, Some(planned))
+    }
+
+    fn prepare(&self, response: usize, planned: Option<&Recipes>) -> Result<Arc<Forecaster>> {
+        let validation = self.findings[response].validation.as_ref();
+        let error = validation.and_then(|validation| validation.error(self.settings.model));
+        let sample = self.data.sample(response);
+        Ok(Arc::new(
+            self.learned[response].prepare(&sample, planned, error)?,
+        ))
+    }
+
+    /// The verdict's answer, or else that of a Gaussian process's quick test. No other model has shown any.
+    pub(crate) fn shows_evidence(&self, response: usize) -> Result<bool> {
+        if let Some(answer) = self.findings[response].shows_evidence() {
+            return Ok(answer);
+        }
+        let forecaster = self.forecaster(response)?;
+        Ok(forecaster
+            .process()
+            .is_some_and(|process| process.shows_evidence()))
     }
 
     /// The region that the runs cover, for each response whose runs differ from those before it.
@@ -84,30 +98,38 @@ impl Model {
         level: f64,
         progress: &dyn Progress,
     ) -> Result<Predictions> {
-        let mut measured = vec![None; self.learned.len()];
-        if let Points::Table(table) = points {
-            let is_given = |name: &str| {
-                names::matches(&table.names(), name)
-                    .iter()
-                    .any(|&at| !self.data.factor_names().contains(&table.names()[at]))
-            };
-            for (at, response) in self.data.responses.iter().enumerate() {
-                if is_given(response.quantity.bare()) {
-                    measured[at] = Some(self.data.measured_in(table, at)?);
-                }
-            }
-        }
+        let Points::Table(table) = points else {
+            return self.predict_recipes(self.data.recipes_of(points)?, level, progress);
+        };
+        let measured = self.measured_in(table)?;
         let mut predictions =
             self.predict_recipes(self.data.recipes_of(points)?, level, progress)?;
-        predictions
-            .responses
-            .iter_mut()
-            .zip(measured)
-            .for_each(|(response, measured)| response.measured = measured);
-        if let Points::Table(table) = points {
-            predictions.left_out = table.left_out();
+        for (response, measured) in predictions.responses.iter_mut().zip(measured) {
+            response.measured = measured;
         }
+        predictions.left_out = table.left_out();
         Ok(predictions)
+    }
+
+    /// Each response's values in a table of recipes, if it has that column.
+    fn measured_in(&self, table: &Table) -> Result<Vec<Option<Vec<f64>>>> {
+        let columns = table.names();
+        let factors = self.data.factor_names();
+        let measured = |(at, response): (usize, &Response)| {
+            let matches = names::matches(&columns, response.quantity.bare());
+            let is_given = matches
+                .iter()
+                .any(|&column| !factors.contains(&columns[column]));
+            is_given
+                .then(|| self.data.measured_in(table, at))
+                .transpose()
+        };
+        self.data
+            .responses
+            .iter()
+            .enumerate()
+            .map(measured)
+            .collect()
     }
 
     /// One response's values, lower ends and upper ends, without flags. Recipes are as for [`Self::predict_recipes`].
@@ -118,11 +140,11 @@ impl Model {
         level: f64,
     ) -> Result<[Vec<f64>; 3]> {
         check_level(level)?;
-        require!(
-            response < self.learned.len() && self.data.can_hold(recipes),
-            "these recipes do not have the model's factors and levels"
-        );
-        Ok(self.forecaster(response)?.intervals(recipes, level))
+        self.data.check_recipes(recipes)?;
+        Ok(self
+            .forecast([response])?
+            .of(response)?
+            .intervals(recipes, level))
     }
 
     /// Predicts recipes in the order of the model's factors, with labels as their codes.
@@ -133,64 +155,70 @@ impl Model {
         progress: &dyn Progress,
     ) -> Result<Predictions> {
         check_level(level)?;
-        require!(
-            self.data.can_hold(&recipes),
-            "these recipes do not have the model's factors and levels"
-        );
+        self.data.check_recipes(&recipes)?;
         let meter = Meter::new(progress, "Predicting", recipes.len() * self.learned.len());
-        let mut responses = Vec::new();
-        for (at, response) in self.data.responses.iter().enumerate() {
-            let model = self.forecaster(at)?;
-            let parts = recipes.in_chunks(CHUNK, |chunk| {
-                meter.check()?;
-                let mut columns = model.intervals(chunk, level);
-                for row in chunk
-                    .iter()
-                    .positions(|recipe| self.data.lacking(recipe).is_some())
-                {
-                    columns.iter_mut().for_each(|column| column[row] = f64::NAN);
-                }
-                meter.add(chunk.len());
-                Ok(columns)
-            });
-            let parts: Vec<[Vec<f64>; 3]> = parts.into_iter().collect::<Result<_>>()?;
-            let [value, lower, upper] = std::array::from_fn(|column| {
-                parts
-                    .iter()
-                    .flat_map(|part| &part[column])
-                    .copied()
-                    .collect()
-            });
-            responses.push(Predicted {
-                quantity: response.quantity.clone(),
-                value,
-                lower,
-                upper,
-                measured: None,
-            });
-        }
+        let predicted = |response| self.predict_all(response, &recipes, level, &meter);
+        let responses = (0..self.learned.len()).map(predicted).try_collect()?;
+        Ok(Predictions {
+            factors: self.data.factors.clone(),
+            extrapolation: self.flags(&recipes),
+            recipes,
+            responses,
+            level,
+            left_out: Vec::new(),
+        })
+    }
+
+    /// One response at every recipe; NaN where a recipe lacks a factor.
+    fn predict_all(
+        &self,
+        response: usize,
+        recipes: &Recipes,
+        level: f64,
+        meter: &Meter,
+    ) -> Result<Predicted> {
+        let model = self.forecaster(response)?;
+        let is_lacking = |recipe: &[f64]| self.data.lacking(recipe).is_some();
+        let parts = recipes.in_chunks(CHUNK, |chunk| {
+            meter.check()?;
+            let mut columns = model.intervals(chunk, level);
+            for row in chunk.iter().positions(is_lacking) {
+                columns.iter_mut().for_each(|column| column[row] = f64::NAN);
+            }
+            meter.add(chunk.len());
+            Ok(columns)
+        });
+        let parts: Vec<[Vec<f64>; 3]> = parts.into_iter().collect::<Result<_>>()?;
+        let joined = |column: usize| {
+            parts
+                .iter()
+                .flat_map(|part| &part[column])
+                .copied()
+                .collect()
+        };
+        let [value, lower, upper] = std::array::from_fn(joined);
+        Ok(Predicted {
+            quantity: self.data.responses[response].quantity.clone(),
+            value,
+            lower,
+            upper,
+            measured: None,
+        })
+    }
+
+    /// For each recipe, why its prediction is missing or not to be trusted.
+    fn flags(&self, recipes: &Recipes) -> Vec<Option<String>> {
         let reaches = self.reaches();
         let flag = |recipe: &[f64]| match self.data.lacking(recipe) {
-            Some(factor) => Some(format!(
-                "not predicted: {} has no value",
-                self.data.factors[factor].quantity.bare()
-            )),
+            Some(factor) => {
+                let name = self.data.factors[factor].quantity.bare();
+                Some(format!("not predicted: {name} has no value"))
+            }
             None => reaches
                 .iter()
                 .find_map(|reach| reach.flag(&self.data, recipe)),
         };
-        let extrapolation = recipes
-            .in_chunks(CHUNK, |chunk| chunk.iter().map(flag).collect_vec())
-            .into_iter()
-            .flatten()
-            .collect();
-        Ok(Predictions {
-            factors: self.data.factors.clone(),
-            recipes,
-            responses,
-            extrapolation,
-            level,
-            left_out: Vec::new(),
-        })
+        let parts = recipes.in_chunks(CHUNK, |chunk| chunk.iter().map(flag).collect_vec());
+        parts.into_iter().flatten().collect()
     }
 }

@@ -1,11 +1,12 @@
 //! Fitting every kind to every fold of every response.
 
-use super::{Findings, FitSettings, Model};
-use crate::dataset::{Dataset, Runs, Sample, Selection};
+use super::{Findings, Model};
+use crate::dataset::{Dataset, Runs, Sample};
 use crate::error::require;
 use crate::explain::{Effect, Sweeps};
-use crate::model::{Kind, Learned};
+use crate::model::Learned;
 use crate::progress::Meter;
+use crate::spec::{FitSettings, Kind, Selection};
 use crate::validate::{
     DatasetFolds, FoldResult, Folds, MANY_RECIPES, Scores, Trial, Validation, repeatability,
 };
@@ -26,32 +27,23 @@ pub fn fit(
     progress: &dyn Progress,
 ) -> Result<Model> {
     let data = Dataset::new(table, selection)?;
-    require!(!data.responses.is_empty(), "name at least one response");
     require!(
-        settings.model != Kind::Mean,
-        "the mean is only for comparison; choose another kind of model"
+        !data.responses.is_empty(),
+        Option,
+        "name at least one response"
     );
     fit_all(data, settings, None, progress)
 }
 
 impl Model {
-    /// The default kind, not validated, with the factors scaled over `ranges` and not only over the runs.
+    /// A model with the factors scaled over `ranges`, and not only over the runs.
     pub(crate) fn over(
         data: Dataset,
         ranges: &[(f64, f64)],
-        seed: u64,
+        settings: &FitSettings,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        fit_all(
-            data,
-            &FitSettings {
-                validate: false,
-                seed,
-                ..FitSettings::default()
-            },
-            Some(ranges),
-            progress,
-        )
+        fit_all(data, settings, Some(ranges), progress)
     }
 }
 
@@ -61,6 +53,11 @@ fn fit_all(
     ranges: Option<&[(f64, f64)]>,
     progress: &dyn Progress,
 ) -> Result<Model> {
+    require!(
+        settings.model != Kind::Mean,
+        Option,
+        "the mean is only for comparison; choose another kind of model"
+    );
     let folds = settings
         .validate
         .then(|| DatasetFolds::new(&data, settings.seed));
@@ -159,6 +156,7 @@ impl<'a> Plan<'a> {
         let name = &data.responses[response].quantity.name;
         require!(
             sample.len() >= FEWEST_RUNS,
+            Runs,
             "{name} was measured in {}, and a model needs at least {FEWEST_RUNS}",
             crate::numbers::counted(sample.len(), "run")
         );

@@ -10,6 +10,7 @@
 use super::forecast::Forecast;
 use super::scaled::{Scaling, is_valid_network};
 use crate::dataset::{Categories, Recipes, Sample, Scale};
+use crate::error::input;
 use crate::numbers::{derive_seed, deviation, mean};
 use crate::{Error, Progress, Result};
 use filmfit_dense::{Cholesky, column_products, dot, row_products};
@@ -229,7 +230,7 @@ fn penalised_cholesky(mut matrix: Vec<f64>, order: usize, penalty: f64) -> Resul
         *diagonal += penalty;
     }
     Cholesky::new(&mut matrix, order)
-        .ok_or_else(|| Error::Input("a network's curvature cannot be factored".to_owned()))
+        .ok_or_else(|| input!(Model, "a network's curvature cannot be factored"))
 }
 
 /// ‖L⁻¹ v‖².

@@ -63,29 +63,6 @@ impl Forecast {
         }
     }
 
-    /// The logarithm of how far the noise-free response is expected to pass `target` by more than
-    /// `margin`, upwards for a `sign` of 1, in each draw's own units and with its spread times
-    /// `widening`. 0 for a model with no draws.
-    pub fn log_improvement(&self, target: f64, sign: f64, margin: f64, widening: f64) -> Vec<f64> {
-        let (mixture, scale) = match self {
-            Self::Mixture(mixture, scale) => (mixture, scale),
-            Self::Values(values, _) => return vec![0.0; values.len()],
-        };
-        let mut sums = vec![f64::MIN_POSITIVE; mixture.components[0].mean.len()];
-        for part in &mixture.components {
-            let target = part.warp.forward(&[scale.apply(target)])[0];
-            for (sum, mean, variance) in itertools::izip!(&mut sums, &part.mean, &part.variance) {
-                let deviation = widening * (variance + 1e-12).sqrt();
-                let z = (sign * (mean - target) - margin) / deviation;
-                *sum += deviation
-                    * ((-0.5 * z * z).exp() * 0.398_942_280_401_432_7
-                        + z * 0.5 * libm::erfc(-z / std::f64::consts::SQRT_2))
-                    .max(0.0);
-            }
-        }
-        sums.into_iter().map(f64::ln).collect()
-    }
-
     /// The chance that a new run lies between the limits, which may be infinite. NaN without intervals.
     pub fn chance_between(&self, lower: f64, upper: f64) -> Vec<f64> {
         match self {

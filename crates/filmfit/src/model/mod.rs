@@ -3,80 +3,24 @@
 mod ensemble;
 mod forecast;
 pub(crate) mod gp;
+mod improvement;
 mod scaled;
 pub(crate) mod search;
 mod svr;
 
 pub(crate) use ensemble::{Ensemble, Member};
 pub(crate) use forecast::{Forecast, HeldOutError, student};
+pub(crate) use improvement::Improvement;
 pub(crate) use scaled::{ScaledNetwork, Scaling};
-pub use search::{SearchSettings, WidthRule};
 pub(crate) use svr::Svr;
 
 use crate::dataset::{Bounds, Categories, Recipes, Sample};
-use crate::error::input;
-use crate::numbers::{deviation, listing, mean, range, varies};
+use crate::numbers::{deviation, mean, range, varies};
 use crate::progress::Meter;
+use crate::spec::{Kind, SearchSettings};
 use crate::{Progress, Result};
 use ensemble::LinearisedEnsemble;
 use gp::{Conditioned, Process};
-use serde::{Deserialize, Serialize};
-
-/// A kind of model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// Gaussian processes, among them the infinitely wide three-layer network, averaged over their hyperparameters.
-    #[default]
-    Gp,
-    /// An ensemble of three-layer networks with Bayesian regularisation.
-    Network,
-    /// The paper's three-layer network, with its search over widths.
-    Paper,
-    /// Support vector regression, tuned.
-    Svr,
-    /// Least squares.
-    Linear,
-    /// The mean of the runs, which the others must beat.
-    Mean,
-}
-
-impl Kind {
-    /// The kinds that a user may choose.
-    pub const ALL: [Self; 5] = [
-        Self::Gp,
-        Self::Network,
-        Self::Paper,
-        Self::Svr,
-        Self::Linear,
-    ];
-
-    /// Its name in flags and JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gp => "gp",
-            Self::Network => "network",
-            Self::Paper => "paper",
-            Self::Svr => "svr",
-            Self::Linear => "linear",
-            Self::Mean => "mean",
-        }
-    }
-}
-
-impl std::str::FromStr for Kind {
-    type Err = crate::Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = Self::ALL.into_iter().find(|kind| kind.name() == name);
-        known.ok_or_else(|| {
-            input!(
-                "there is no model \"{name}\"; the kinds are {}",
-                listing(Self::ALL.map(Self::name))
-            )
-        })
-    }
-}
 
 /// What a model learned.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,47 +45,51 @@ impl Learned {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (ends, runs) = (range(sample.y.iter().copied()), sample.len());
+        let (low, high) = range(sample.y.iter().copied());
+        if !varies((low, high)) {
+            let error = HeldOutError {
+                rmse: 0.0,
+                recipes: sample.len(),
+            };
+            return Ok(Self::Constant { value: low, error });
+        }
         let ranges = ranges.map_or_else(|| sample.ranges(), <[_]>::to_vec);
         Ok(match kind {
-            _ if !varies(ends) => Self::Constant {
-                value: ends.0,
-                error: HeldOutError {
-                    rmse: 0.0,
-                    recipes: runs,
-                },
-            },
             Kind::Gp if ranges.iter().copied().any(varies) => {
                 Self::Process(Process::fit(sample, &ranges, seed, progress)?)
             }
-            Kind::Gp | Kind::Mean => {
-                let rmse = deviation(&sample.y) * ((runs + 1) as f64 / (runs - 1) as f64).sqrt();
-                Self::Constant {
-                    value: mean(&sample.y),
-                    error: HeldOutError {
-                        rmse,
-                        recipes: runs - 1,
-                    },
-                }
-            }
+            Kind::Gp | Kind::Mean => Self::mean(sample),
             Kind::Network => Self::Ensemble(Ensemble::fit(sample, seed, progress)?),
-            Kind::Paper => {
-                let (scaling, problem) = Scaling::learn(sample, Categories::Codes);
-                let settings = SearchSettings {
-                    depths: 3..=3,
-                    ..SearchSettings::default()
-                };
-                let meter = Meter::new(progress, "Training networks", search::SEARCH_PARTS);
-                Self::Network(ScaledNetwork {
-                    scaling,
-                    network: search::search(&[problem], &settings, seed, &meter)?[0]
-                        .network(3)
-                        .clone(),
-                })
-            }
+            Kind::Paper => Self::papers_network(sample, seed, progress)?,
             Kind::Svr => Self::Svr(Svr::tuned(sample, seed, progress)?),
             Kind::Linear => Self::Network(ScaledNetwork::line(sample, Categories::OneHot)?),
         })
+    }
+
+    fn mean(sample: &Sample) -> Self {
+        let runs = sample.len();
+        // A new run differs from the mean of n by s · √((n + 1) / (n − 1)), where s has the divisor n.
+        let widening = ((runs + 1) as f64 / (runs - 1) as f64).sqrt();
+        Self::Constant {
+            value: mean(&sample.y),
+            error: HeldOutError {
+                rmse: deviation(&sample.y) * widening,
+                recipes: runs - 1,
+            },
+        }
+    }
+
+    fn papers_network(sample: &Sample, seed: u64, progress: &dyn Progress) -> Result<Self> {
+        const DEPTH: usize = 3;
+        let (scaling, problem) = Scaling::learn(sample, Categories::Codes);
+        let settings = SearchSettings {
+            depths: DEPTH..=DEPTH,
+            ..SearchSettings::default()
+        };
+        let meter = Meter::new(progress, "Training networks", search::SEARCH_PARTS);
+        let searches = search::search(&[problem], &settings, seed, &meter)?;
+        let network = searches[0].network(DEPTH).clone();
+        Ok(Self::Network(ScaledNetwork { scaling, network }))
     }
 
     /// Whether a model from a file has the parts that its shape and its sample call for.
@@ -172,7 +120,7 @@ impl Learned {
         };
         Ok(Forecaster {
             engine,
-            limits: sample.prediction_bounds(),
+            bounds: sample.prediction_bounds(),
         })
     }
 }
@@ -186,18 +134,18 @@ enum Engine {
     Constant(f64, HeldOutError),
 }
 
-/// A model that is ready to predict. Its values are held within its limits.
+/// A model that is ready to predict. Its values are held within its bounds.
 #[derive(Clone, Debug)]
 pub(crate) struct Forecaster {
     engine: Engine,
-    pub limits: Bounds,
+    pub bounds: Bounds,
 }
 
 /// Recipes that are forecast together: enough to fill the lanes, few enough for the cache.
 pub(crate) const CHUNK: usize = 256;
 
 impl Forecaster {
-    /// For up to about [`CHUNK`] recipes, before the limits.
+    /// For up to about [`CHUNK`] recipes, before the bounds.
     pub fn forecast(&self, recipes: &Recipes) -> Forecast {
         match &self.engine {
             Engine::Process(process) => process.forecast(recipes),
@@ -220,22 +168,45 @@ impl Forecaster {
             parts
                 .iter()
                 .flat_map(|part| &part[at])
-                .map(|&value| self.limits.hold(value))
+                .map(|&value| self.bounds.hold(value))
                 .collect()
         })
     }
 
-    /// For each recipe, the share of a process's variance over all of them that a run there would remove.
-    pub fn fall_in_variance(&self, recipes: &Recipes) -> Vec<f64> {
-        match &self.engine {
-            Engine::Process(process) => process.fall_in_variance(recipes),
-            _ => vec![0.0; recipes.len()],
+    /// The chance that a new run lies within the limits, once it is held within the model's bounds.
+    /// For up to about [`CHUNK`] recipes; NaN without intervals.
+    pub fn chance_within(&self, limits: Bounds, recipes: &Recipes) -> Vec<f64> {
+        let lower = limits.lower.unwrap_or(f64::NEG_INFINITY);
+        let upper = limits.upper.unwrap_or(f64::INFINITY);
+        let floor = self.bounds.lower.unwrap_or(f64::NEG_INFINITY);
+        let ceiling = self.bounds.upper.unwrap_or(f64::INFINITY);
+        if lower > ceiling || upper < floor {
+            return vec![0.0; recipes.len()];
         }
+        // What falls beyond a bound is held at it, so a limit at the bound takes in the whole tail.
+        let from = if lower <= floor {
+            f64::NEG_INFINITY
+        } else {
+            lower
+        };
+        let to = if upper >= ceiling {
+            f64::INFINITY
+        } else {
+            upper
+        };
+        let chances = self.forecast(recipes).chance_between(from, to);
+        chances
+            .into_iter()
+            .map(|chance| chance.clamp(0.0, 1.0))
+            .collect()
     }
 
-    /// A quick stand-in for a process's verdict.
-    pub fn shows_evidence(&self) -> bool {
-        matches!(&self.engine, Engine::Process(process) if process.shows_evidence())
+    /// The Gaussian process, if that is what it is. Only a process knows what another run would teach it.
+    pub fn process(&self) -> Option<&Conditioned> {
+        match &self.engine {
+            Engine::Process(process) => Some(process),
+            _ => None,
+        }
     }
 
     pub fn values(&self, recipes: &Recipes) -> Vec<f64> {

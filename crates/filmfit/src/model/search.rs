@@ -1,12 +1,13 @@
 //! The paper's search over widths: train every shape, and keep the lowest training error.
 
-use crate::Result;
 use crate::error::require;
 use crate::numbers::derive_seed;
 use crate::progress::Meter;
+use crate::spec::{SearchSettings, WidthRule};
+use crate::{Message, Result};
 use filmfit_lanes::network::{self, Job, MAX_DEPTH, Network, Problem, Shape, Start, Stop, Trained};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard};
 
@@ -19,56 +20,6 @@ const WIDEST_CAP: usize = 5;
 /// A search's parts on the progress meter; the one-layer networks take a tenth.
 pub(crate) const SEARCH_PARTS: usize = 100 * MOST_FITS;
 
-/// How the best single width L sets the shapes of deeper networks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum WidthRule {
-    /// Every shape whose units total L.
-    Total,
-    /// Every shape with at most L units a layer.
-    Cap,
-}
-
-/// How networks are searched and trained. The defaults are the paper's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SearchSettings {
-    /// The numbers of hidden layers to compare, within 1 to 4.
-    pub depths: RangeInclusive<usize>,
-    /// Try every shape with these widths, in place of the paper's rules.
-    pub widths: Option<RangeInclusive<usize>>,
-    /// `None` takes the cap where L ≤ 5 and the total otherwise.
-    pub width_rule: Option<WidthRule>,
-    /// Starts for each shape.
-    pub restarts: usize,
-    /// The most epochs for each network.
-    pub epochs: u32,
-    /// Training stops at this mean squared error, in scaled units.
-    pub loss_goal: f64,
-    /// Training stops after this many epochs without a gain of 1 %; 0 never does.
-    pub patience: u32,
-}
-
-impl Default for SearchSettings {
-    fn default() -> Self {
-        let network::Settings {
-            epochs,
-            loss_goal,
-            patience,
-            ..
-        } = network::Settings::default();
-        Self {
-            depths: 1..=MAX_DEPTH,
-            widths: None,
-            width_rule: None,
-            restarts: 1,
-            epochs,
-            loss_goal,
-            patience,
-        }
-    }
-}
-
 impl SearchSettings {
     pub(crate) fn check(&self) -> Result<()> {
         let within = |range: &RangeInclusive<usize>, most: usize| {
@@ -76,24 +27,32 @@ impl SearchSettings {
         };
         require!(
             within(&self.depths, MAX_DEPTH),
-            "--depths must lie within 1..{MAX_DEPTH}"
+            Message::about("depths", format!("must lie within 1..{MAX_DEPTH}"))
         );
         require!(
             self.widths
                 .as_ref()
                 .is_none_or(|widths| within(widths, MOST_UNITS)),
-            "--widths must lie within 1..{MOST_UNITS}"
+            Message::about("widths", format!("must lie within 1..{MOST_UNITS}"))
         );
         require!(
-            self.restarts >= 1 && self.epochs >= 1,
-            "--restarts and --epochs must be at least 1"
+            self.restarts >= 1,
+            Message::about("restarts", "must be at least 1")
+        );
+        require!(
+            self.epochs >= 1,
+            Message::about("epochs", "must be at least 1")
         );
         require!(
             self.loss_goal >= 0.0,
-            "--loss-goal must be a mean squared error, which is not negative"
+            Message::about(
+                "loss_goal",
+                "must be a mean squared error, which is not negative"
+            )
         );
         require!(
             self.most_fits() <= MOST_FITS,
+            Size,
             "this search may train {} networks, and the limit is {MOST_FITS}",
             self.most_fits()
         );

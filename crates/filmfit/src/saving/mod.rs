@@ -44,9 +44,14 @@ impl Destination {
         let shown = file.path.display();
         require!(
             !is_among(&file.path, inputs),
+            File,
             "{shown} is this command's input and would be overwritten; choose another name"
         );
-        require!(!file.path.is_dir(), "{shown} is a folder; name a file");
+        require!(
+            !file.path.is_dir(),
+            File,
+            "{shown} is a folder; name a file"
+        );
         file.earlier()?;
         Ok(file)
     }
@@ -62,6 +67,7 @@ impl Destination {
     fn new(path: PathBuf, naming: Naming) -> Result<Self> {
         require!(
             writing::folder_of(&path).is_dir(),
+            File,
             "cannot write {}: its folder does not exist",
             path.display()
         );
@@ -179,6 +185,7 @@ impl Destination {
 
     fn refusal(&self, reason: &str) -> Error {
         input!(
+            File,
             "{} {reason}. It was not replaced; choose another name, or move or delete that file first",
             self.path.display()
         )

@@ -10,90 +10,20 @@ mod trial;
 pub use crate::model::search::SearchCounts;
 pub use results::{DepthResult, ModelResult, ResponseStudy, Spread, Study, StudyRun};
 
-use crate::dataset::{Dataset, Sample, Selection};
-use crate::error::{input, require};
-use crate::model::SearchSettings;
+use crate::dataset::{Dataset, Sample};
+use crate::error::require;
 use crate::model::search::SEARCH_PARTS;
 use crate::progress::Meter;
-use crate::{Error, Progress, Result, Table};
+use crate::spec::{HoldOut, Selection, StudySettings};
+use crate::{Progress, Result, Table};
 use correlations::correlations;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 use splits::Splits;
 use trial::{Task, Trial};
 
 /// Searches that share the lanes are limited to about this many networks, and runs, to bound memory.
 const FITS_AT_ONCE: usize = 200_000;
 const RUNS_AT_ONCE: usize = 20_000;
-
-/// Which runs are held out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum HoldOut {
-    /// A random 30 %.
-    #[default]
-    Share,
-    /// This many, at random.
-    Runs(usize),
-    /// Each in turn.
-    LeaveOneOut,
-    /// None.
-    None,
-}
-
-impl std::str::FromStr for HoldOut {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "loo" => Ok(Self::LeaveOneOut),
-            "none" | "0" => Ok(Self::None),
-            _ => text
-                .parse()
-                .map(Self::Runs)
-                .map_err(|_| input!("validation is a number of runs, loo or none, not \"{text}\"")),
-        }
-    }
-}
-
-/// The settings of [`study`]. The defaults are the paper's.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub struct StudySettings {
-    /// The networks to try.
-    pub search: SearchSettings,
-    /// Which runs are held out.
-    pub validation: HoldOut,
-    /// A column from each of whose labels equally many runs are held out.
-    pub stratify: Option<String>,
-    /// A column that says `training` or `validation`.
-    pub split_column: Option<String>,
-    /// The number of splits, the reported one included; `None` follows the table's size.
-    pub repeats: Option<usize>,
-    /// More columns for the matrix of correlations.
-    pub correlate: Vec<String>,
-    /// The seed of the splits and the starting weights.
-    pub seed: u64,
-}
-
-impl Default for StudySettings {
-    fn default() -> Self {
-        let (search, validation, seed) = (
-            SearchSettings::default(),
-            HoldOut::default(),
-            crate::DEFAULT_SEED,
-        );
-        Self {
-            search,
-            validation,
-            stratify: None,
-            split_column: None,
-            repeats: None,
-            correlate: Vec::new(),
-            seed,
-        }
-    }
-}
 
 /// Runs the paper's procedure on each chosen response.
 pub fn study(
@@ -104,7 +34,11 @@ pub fn study(
 ) -> Result<Study> {
     settings.search.check()?;
     let data = Dataset::new(table, selection)?;
-    require!(!data.responses.is_empty(), "name at least one response");
+    require!(
+        !data.responses.is_empty(),
+        Option,
+        "name at least one response"
+    );
     let correlations = correlations(table, &data, &settings.correlate)?;
     let samples = (0..data.responses.len())
         .map(|response| data.sample(response))

@@ -2,8 +2,9 @@
 
 use super::{HoldOut, StudySettings};
 use crate::dataset::{Dataset, Sample};
-use crate::error::{input, require};
-use crate::numbers::chance;
+use crate::error::require;
+use crate::message::{Message, Remedy};
+use crate::numbers::generator;
 use crate::{Result, Table};
 use itertools::Itertools;
 use rand::seq::SliceRandom;
@@ -103,16 +104,19 @@ impl<'a> Splitter<'a> {
         let needed = FEWEST_TRAINING_RUNS + usize::from(settings.validation != HoldOut::None);
         require!(
             runs >= needed,
+            Runs,
             "{name} was measured in {runs} runs, and this study needs at least {needed}"
         );
         let is_random = matches!(settings.validation, HoldOut::Share | HoldOut::Runs(_));
         require!(
             settings.split_column.is_none() || settings.validation == HoldOut::Share,
-            "--split-column and --validation cannot both choose the held-out runs"
+            Message::about("split_column", "and ")
+                .remedy(Remedy::change("validation"))
+                .then(" cannot both choose the held-out runs")
         );
         require!(
             settings.stratify.is_none() || is_random,
-            "--stratify applies only to a random split"
+            Message::about("stratify", "applies only to a random split")
         );
         Ok(())
     }
@@ -121,6 +125,7 @@ impl<'a> Splitter<'a> {
         let Self { name, free, .. } = self;
         require!(
             !free.is_empty(),
+            Runs,
             "{name} was measured only in controls, which are never held out"
         );
         Ok(Splits {
@@ -144,6 +149,7 @@ impl<'a> Splitter<'a> {
         let most = self.free.len().min(runs - FEWEST_TRAINING_RUNS);
         require!(
             (1..=most).contains(&count),
+            Runs,
             "{name} was measured in {runs} runs, so from 1 to {most} can be held out, not {count}"
         );
         let strata = self.strata()?;
@@ -153,7 +159,10 @@ impl<'a> Splitter<'a> {
             .max(1);
         require!(
             repeats <= MOST_REPEATS,
-            "--repeats is {repeats}, and the limit is {MOST_REPEATS}"
+            Message::about(
+                "repeats",
+                format!("is {repeats}, and the limit is {MOST_REPEATS}")
+            )
         );
         let split = |repeat| draw(strata.clone(), count, settings.seed, repeat);
         Ok(Splits {
@@ -176,7 +185,7 @@ impl<'a> Splitter<'a> {
 
 /// Takes runs from the strata in turn, so that six from two materials are 3 + 3. Each stratum keeps a run for training.
 fn draw(mut strata: Vec<Vec<usize>>, count: usize, seed: u64, repeat: usize) -> Result<Vec<usize>> {
-    let mut random = chance(seed, [repeat]);
+    let mut random = generator(seed, [repeat]);
     strata.shuffle(&mut random);
     for stratum in &mut strata {
         stratum.shuffle(&mut random);
@@ -193,6 +202,7 @@ fn draw(mut strata: Vec<Vec<usize>>, count: usize, seed: u64, repeat: usize) -> 
         .collect_vec();
     require!(
         drawn.len() == count,
+        Runs,
         "each stratum keeps a run for training, so only {} can be held out, not {count}",
         drawn.len()
     );
@@ -204,10 +214,10 @@ fn named_split(table: &Table, name: &str, runs: impl Iterator<Item = usize>) -> 
     let is_held_out = |run: usize| match column.text(run).to_lowercase().as_str() {
         "training" | "train" => Ok(false),
         "validation" | "test" => Ok(true),
-        _ => Err(input!(
-            "{} should say training or validation",
-            table.quote(column, run)
-        )),
+        _ => Err(table
+            .about_cell(column, run)
+            .then("should say training or validation")
+            .into()),
     };
     runs.map(is_held_out)
         .process_results(|flags| flags.positions(|held_out| held_out).collect())

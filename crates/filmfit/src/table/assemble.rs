@@ -15,11 +15,12 @@ use rayon::prelude::*;
 
 impl Table {
     pub(super) fn from_grid(grid: &Grid, dialect: Dialect, options: &ReadOptions) -> Result<Self> {
-        let treatments = Treatments::parse(&options.treat)?;
+        let treatments = Treatments::new(&options.treat);
         let user = Instructions::new(options, treatments.literal_labels(), grid)?;
         let (rows, outside) = named_cells(grid, options.cells.as_deref())?;
         if let Some(lost) = outside.iter().find(|row| options.include.contains(row.row)) {
             return Err(input!(
+                Layout,
                 "row {} is included, but is outside the named cells",
                 lost.row
             ));
@@ -64,10 +65,12 @@ impl Table {
                     .columns
                     .iter()
                     .all(|(_, values)| values.len() == count),
+            Layout,
             "{name} has no rows, or columns of different lengths"
         );
         require!(
             count <= limits::ROWS,
+            Size,
             "{name} has more than the limit of {} rows",
             limits::ROWS
         );
@@ -75,11 +78,12 @@ impl Table {
         let excluded = &options.exclude;
         require!(
             excluded.iter().count() < count && excluded.iter().all(|row| all.contains(&row)),
+            Layout,
             "{name} has rows 2 to {}; only these can be excluded, and not all of them",
             count + 1
         );
         let rows = all.filter(|&row| !excluded.contains(row)).collect_vec();
-        let treatments = Treatments::parse(&options.treat)?;
+        let treatments = Treatments::new(&options.treat);
         let read = |(place, (name, values)): (usize, &(String, Values))| {
             frame_column(name, place, values, &rows, &treatments)
         };
@@ -110,7 +114,8 @@ impl Table {
 /// The rows inside the cells that the user named, and the record of the others.
 fn named_cells<'a>(grid: &'a Grid, cells: Option<&str>) -> Result<(Vec<Row<'a>>, Vec<Skipped>)> {
     let parse = |text| {
-        Area::parse(text).ok_or_else(|| input!("\"{text}\" is not a range of cells such as A3:F22"))
+        Area::parse(text)
+            .ok_or_else(|| input!(Option, "\"{text}\" is not a range of cells such as A3:F22"))
     };
     let area = cells.map_or(Ok(Area::ALL), parse)?;
     Ok(grid.rows().partition_map(|row| {
@@ -127,11 +132,13 @@ fn named_cells<'a>(grid: &'a Grid, cells: Option<&str>) -> Result<(Vec<Row<'a>>,
 fn read_columns(layout: &Layout, treatments: &Treatments) -> Result<Vec<Column>> {
     require!(
         layout.runs.len() <= limits::ROWS,
+        Size,
         "it has more than the limit of {} rows",
         limits::ROWS
     );
     require!(
         layout.runs.len() * layout.names.len() <= limits::CELLS,
+        Size,
         "it has more than the limit of {} cells",
         limits::CELLS
     );

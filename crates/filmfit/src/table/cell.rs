@@ -195,14 +195,13 @@ fn quantity(text: &str) -> Option<Meaning<'_>> {
         });
     };
     let (error, rest) = number(after.trim_start())?;
-    let (first, second) = (unit(before.trim_end())?, unit(rest)?);
+    let first = unit(before.trim_end())?;
+    let second = unit(rest)?;
     // `40 nm ± 5 %` is a share of the value.
     if second == "%" && !matches!(first, "" | "%") {
         let share = |error: Option<f64>, value: Option<f64>| Some(error? * value?.abs() / 100.0);
-        let (with_point, with_comma) = (
-            share(error.with_point, value.with_point),
-            share(error.with_comma, value.with_comma),
-        );
+        let with_point = share(error.with_point, value.with_point);
+        let with_comma = share(error.with_comma, value.with_comma);
         return Some(Meaning::Number {
             value,
             error: Some(Spelling {

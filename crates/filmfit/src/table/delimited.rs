@@ -4,7 +4,9 @@ use super::cell::{Meaning, typed_meaning};
 use super::grid::{Cell, Grid, Stored};
 use super::{Dialect, FORMULA_STARTS, ReadOptions};
 use crate::Result;
+use crate::error::message;
 use crate::error::{input, require};
+use crate::message::Remedy;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 use csv_scout::{Sniffer, metadata::Quote};
@@ -38,6 +40,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect
         .unwrap_or_else(|| sniff(text));
     require!(
         delimiter.is_ascii(),
+        Option,
         "the delimiter must be an ASCII character"
     );
     let dialect = Dialect {
@@ -52,7 +55,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Grid, Dialect
 fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'static Encoding)> {
     let encoding = match label {
         Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-            input!(
+            input!(Option,
                 "\"{label}\" is not an encoding; examples are utf-8, windows-1252, gbk and shift_jis"
             )
         })?,
@@ -67,19 +70,28 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'s
     for (signature, format) in OTHER_FORMATS {
         require!(
             !start.to_lowercase().starts_with(signature),
+            File,
             "it is {format}, not a table; open it, and save the table as XLSX or CSV"
         );
     }
     require!(
         !text.contains('\0'),
-        "it is not a table in text or a workbook; for UTF-16 without a mark, add --encoding utf-16le"
+        message!(
+            File,
+            "it is not a table in text or a workbook; for UTF-16 without a mark, add "
+        )
+        .remedy(Remedy::set("encoding", "utf-16le"))
     );
     require!(
         !is_malformed,
-        "it is not valid {}; name its encoding with --encoding",
-        encoding.name()
+        message!(
+            File,
+            "it is not valid {}; name its encoding with ",
+            encoding.name()
+        )
+        .remedy(Remedy::change("encoding"))
     );
-    require!(!start.is_empty(), "the file is empty");
+    require!(!start.is_empty(), File, "the file is empty");
     Ok((text, encoding))
 }
 
@@ -141,7 +153,7 @@ fn split(text: &str, delimiter: char) -> Result<Grid> {
     let mut start = 0;
     while reader
         .read_record(&mut record)
-        .map_err(|error| input!("{error}"))?
+        .map_err(|error| input!(File, "{error}"))?
     {
         let end = reader.position().byte() as usize;
         row += 1 + blank_lines(text, start);
@@ -177,6 +189,7 @@ enum FieldKind {
 fn check_quotes(record: &str, row: u32, delimiter: char) -> Result<()> {
     require!(
         record.matches('"').count().is_multiple_of(2) || record.trim().lines().count() == 1,
+        Layout,
         "a quotation mark in row {row} is never closed, so the rows after it would be lost"
     );
     let kind = |field: &str| match typed_meaning(field.trim().trim_matches('"')) {
@@ -205,6 +218,7 @@ fn check_quotes(record: &str, row: u32, delimiter: char) -> Result<()> {
     };
     require!(
         !lines.any(is_like_first),
+        Layout,
         "a quotation mark in row {row} makes one cell of the lines after it, whose runs would be lost; remove the mark, or write out what it stands for"
     );
     Ok(())

@@ -78,10 +78,11 @@ impl Frame {
         if extension == "xlsx" {
             return self
                 .to_workbook()
-                .map_err(|error| input!("cannot write {}: {error}", path.display()));
+                .map_err(|error| input!(File, "cannot write {}: {error}", path.display()));
         }
         require!(
             ["csv", "tsv", "txt", "dat", ""].contains(&extension.as_str()),
+            File,
             "cannot write {}: a table is written as .csv, .tsv, .txt or .xlsx",
             path.display()
         );

@@ -161,19 +161,23 @@ impl Grid {
         let last = self.rows.last().zip(self.entries.last());
         require!(
             last.is_none_or(|(last, entry)| (last.number, entry.column.into()) < (row, column)),
+            File,
             "it is damaged: its cells are out of order in row {row}"
         );
         require!(
             self.rows.len() <= limits::ROWS + SPARE_ROWS,
+            Size,
             "it has more than the limit of {} rows",
             limits::ROWS
         );
         require!(
             column < COLUMNS,
+            Size,
             "it has more than the limit of {COLUMNS} columns"
         );
         require!(
             self.entries.len() < limits::CELLS,
+            Size,
             "it has more than the limit of {} cells",
             limits::CELLS
         );

@@ -3,9 +3,10 @@
 use super::address::letters;
 use super::values::explain;
 use super::{Column, ColumnKind, Dialect, LeftOut, Skipped, Table};
-use crate::Result;
+use crate::error::message;
 use crate::json::Items;
 use crate::numbers::range;
+use crate::{Message, Result};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
@@ -22,7 +23,7 @@ pub struct OddCell {
     /// What it says.
     pub text: String,
     /// What was made of it, or what to do.
-    pub meaning: String,
+    pub meaning: Message,
     /// Whether it stops a command that uses the column.
     pub is_fault: bool,
 }
@@ -49,7 +50,7 @@ pub struct ColumnInspection<'a> {
     /// How many there are in all.
     pub odd_count: usize,
     /// Why its labels cannot be used as they are.
-    pub fault: Option<String>,
+    pub fault: Option<Message>,
     values: CellValues<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<f64>,
@@ -153,7 +154,7 @@ impl Table {
         };
         let is_numeric = !labelled && self.holds_numbers(column);
         let (labels, fault) = match (kind == ColumnKind::Category).then(|| self.labels(column)) {
-            Some(Err(error)) => (None, Some(error.to_string())),
+            Some(Err(error)) => (None, Some(error.into_message())),
             labels => (labels.and_then(Result::ok), None),
         };
         let (odd_cells, odd_count) = self.odd_cells(column, is_numeric);
@@ -206,7 +207,7 @@ impl Table {
             (merged, "is merged with the cell above"),
             (&gaps, "is read as not measured"),
         ];
-        let odd = |run: usize, meaning: String, is_fault| OddCell {
+        let odd = |run: usize, meaning: Message, is_fault| OddCell {
             cell: self.address(column, run),
             run,
             text: column.text(run).into(),
@@ -214,7 +215,8 @@ impl Table {
             is_fault,
         };
         let others = harmless.iter().flat_map(|(runs, meaning)| {
-            runs.iter().map(|&run| odd(run, meaning.to_string(), false))
+            runs.iter()
+                .map(move |&run| odd(run, message!(Cell, "{meaning}"), false))
         });
         let all = faults
             .iter()

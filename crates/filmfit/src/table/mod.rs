@@ -13,7 +13,6 @@ mod layout;
 pub(crate) mod names;
 mod raw;
 mod record;
-mod rows;
 mod sheets;
 mod treat;
 mod units;
@@ -27,43 +26,21 @@ pub use inspection::{ColumnInspection, Inspection, OddCell};
 pub use names::without_unit;
 pub(crate) use raw::every_cell;
 pub use record::{LeftOut, Reason, Skipped};
-pub use rows::RowSet;
+pub(crate) use units::is_unit;
 
-use crate::error::{input, require};
+use crate::error::require;
+use crate::message::{Message, Remedy};
 use crate::numbers::listing;
+use crate::spec::ReadOptions;
 use crate::{Error, Result, files};
 use address::letters;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
 /// A spreadsheet takes text that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
-
-/// What the reader should not have to find out. The default finds everything.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ReadOptions {
-    /// A workbook's sheet, by name or by number from 1.
-    pub sheet: Option<String>,
-    /// The table's cells with its header, such as `A3:F22`.
-    pub cells: Option<String>,
-    /// The encoding of text, such as `windows-1252`.
-    pub encoding: Option<String>,
-    /// What separates the cells of text.
-    pub delimiter: Option<char>,
-    /// Whether numbers in text have a decimal comma.
-    pub decimal_comma: Option<bool>,
-    /// What odd cells mean: `n.d.=0`, `<0.1=missing`, `o2=O2`.
-    pub treat: Vec<String>,
-    /// Rows of the sheet to leave out.
-    pub exclude: RowSet,
-    /// Rows of the sheet that are runs, whatever they look like.
-    pub include: RowSet,
-    /// Names of columns that will be used. They pick the sheet of a workbook.
-    pub wanted: Vec<String>,
-}
 
 /// Where a table came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -79,6 +56,14 @@ pub struct Source {
 }
 
 impl Source {
+    /// Records that a message is about this table.
+    pub(crate) fn locate(&self, message: Message) -> Message {
+        message.at(|place| {
+            place.file = Some(self.name.clone());
+            place.sheet = self.sheet.clone();
+        })
+    }
+
     /// The name, with the sheet if there is one.
     pub fn title(&self) -> String {
         self.sheet.as_ref().map_or_else(
@@ -146,11 +131,15 @@ impl Table {
             if workbook::is_workbook(bytes) {
                 return sheets::choose(&workbook::read(bytes)?, options);
             }
-            require!(options.sheet.is_none(), "it is text, and has no sheets");
+            require!(
+                options.sheet.is_none(),
+                Option,
+                "it is text, and has no sheets"
+            );
             let (grid, dialect) = delimited::read(bytes, options)?;
             Self::from_grid(&grid, dialect, options)
         };
-        let mut table = read().map_err(|error: Error| input!("{name}: {error}"))?;
+        let mut table = read().map_err(|error: Error| error.in_file(name))?;
         table.source.name = name.to_owned();
         table.source.sha256 = Some(
             Sha256::digest(bytes)
@@ -167,8 +156,8 @@ impl Table {
     }
 
     /// The same, as a sentence for each reason.
-    pub fn skipped_notes(&self) -> Vec<String> {
-        self.left_out().iter().map(LeftOut::to_string).collect()
+    pub fn skipped_notes(&self) -> Vec<Message> {
+        self.left_out().iter().map(LeftOut::note).collect()
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
@@ -197,6 +186,7 @@ impl Table {
         }
         require!(
             found.len() < 2 || !found.iter().map(|column| &column.name).all_equal(),
+            Name,
             "{}: more than one column is named \"{}\"; pick one by its letter: {}",
             self.source.title(),
             found[0].name,
@@ -206,21 +196,25 @@ impl Table {
                     .map(|column| format!("\"{}\"", self.unique_name(column)))
             )
         );
-        let legacy = self
-            .dialect
-            .encoding
-            .filter(|encoding| !encoding.starts_with("UTF"));
-        let hint = legacy.map(|encoding| {
-            format!(". The text was read as {encoding}; if the names look wrong, add --encoding")
-        });
-        let at = names::find(&names, name, "column").map_err(|error| {
-            input!(
-                "{}: {error}{}",
-                self.source.title(),
-                hint.unwrap_or_default()
-            )
-        })?;
+        let found = names::find(&names, name, "column");
+        let at = found.map_err(|error| error.amended(|message| self.no_such_column(message)))?;
         Ok(&self.columns[at])
+    }
+
+    /// Adds the table's title, and a doubt about an encoding that had to be guessed.
+    fn no_such_column(&self, message: Message) -> Message {
+        let message = self
+            .source
+            .locate(message)
+            .after(format!("{}: ", self.source.title()));
+        match self.dialect.encoding {
+            Some(encoding) if !encoding.starts_with("UTF") => message
+                .then(format!(
+                    ". The text was read as {encoding}; if the names look wrong, add "
+                ))
+                .remedy(Remedy::change("encoding")),
+            _ => message,
+        }
     }
 
     /// The column's name, with its letter if another has that name too.

@@ -64,7 +64,8 @@ pub(crate) fn with_unit(name: &str, unit: Option<&str>) -> String {
 
 /// The names that match: exactly, or else without their unit, or else without case and spaces too.
 pub(crate) fn matches(names: &[&str], wanted: &str) -> Vec<usize> {
-    let (wanted, folded) = (wanted.trim(), fold(wanted));
+    let folded = fold(wanted);
+    let wanted = wanted.trim();
     let rules: [&dyn Fn(&str) -> bool; 4] = [
         &|name| name == wanted,
         &|name| split_header(name).name == wanted,
@@ -96,11 +97,13 @@ pub(crate) fn find(names: &[&str], wanted: &str, what: &str) -> Result<usize> {
                 .map(|name| format!(" Did you mean \"{name}\"?"))
                 .unwrap_or_default();
             Err(input!(
+                Name,
                 "there is no {what} \"{wanted}\".{hint} The {what}s are {}",
                 listing(names.iter().map(|name| format!("\"{name}\"")))
             ))
         }
         ref several => Err(input!(
+            Name,
             "\"{wanted}\" could be {}; type the whole name",
             listing(several.iter().map(|&at| format!("\"{}\"", names[at])))
         )),

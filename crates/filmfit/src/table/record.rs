@@ -1,5 +1,7 @@
 //! What became of each row of a sheet. All that is said of rows that were left out comes from here.
 
+use crate::Message;
+use crate::error::message;
 use crate::numbers::rows;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
@@ -104,6 +106,11 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
+    /// The sentence, with its rows as its place.
+    pub fn note(&self) -> Message {
+        message!(Runs, "{self}").at(|place| place.rows = self.rows.clone())
+    }
+
     pub(super) fn by_reason(skipped: &[Skipped]) -> Vec<Self> {
         let announced = skipped.iter().filter(|skipped| skipped.is_announced());
         let groups = announced.map(|skipped| (skipped.reason, skipped.row));

@@ -2,7 +2,8 @@
 
 use super::workbook::Sheet;
 use super::{ColumnKind, Dialect, ReadOptions, Table, names};
-use crate::error::{input, require};
+use crate::error::{message, require};
+use crate::message::Remedy;
 use crate::numbers::listing;
 use crate::{Error, Result};
 use itertools::Itertools;
@@ -15,7 +16,7 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
             .as_ref()
             .map_err(Error::clone)
             .and_then(|grid| Table::from_grid(grid, Dialect::default(), options));
-        let mut table = table.map_err(|error| input!("sheet \"{}\": {error}", sheet.name))?;
+        let mut table = table.map_err(|error| error.in_sheet(&sheet.name))?;
         table.source.sheet = Some(sheet.name.clone());
         table.sheets = sheets.iter().map(|sheet| sheet.name.clone()).collect();
         Ok(table)
@@ -45,7 +46,7 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
         .filter(is_filled)
         .map(|sheet| (sheet, read(sheet)))
         .collect_vec();
-    require!(!tables.is_empty(), "its visible sheets are empty");
+    require!(!tables.is_empty(), Layout, "its visible sheets are empty");
     let found = tables
         .iter()
         .map(|(sheet, table)| wanted_columns(sheet, table, &options.wanted))
@@ -55,7 +56,11 @@ pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
         let names = listing(best.iter().map(|&at| format!("\"{}\"", tables[at].0.name)));
         require!(
             best.len() == 1,
-            "several sheets have these columns: {names}; pick one with --sheet"
+            message!(
+                Layout,
+                "several sheets have these columns: {names}; pick one with "
+            )
+            .remedy(Remedy::change("sheet"))
         );
         return tables.swap_remove(best[0]).1;
     }

@@ -1,8 +1,7 @@
 //! What the user says that odd cells mean.
 
 use super::grid::{Cell, Stored, tidied};
-use crate::Result;
-use crate::error::input;
+use crate::spec::Treatment;
 
 /// Each cell with the text `from` is read as `to`.
 struct Rule {
@@ -14,16 +13,10 @@ struct Rule {
 pub(super) struct Treatments(Vec<Rule>);
 
 impl Treatments {
-    /// Of rules such as `n.d.=0`.
-    pub fn parse(rules: &[String]) -> Result<Self> {
-        let parse = |rule: &String| {
-            let (from, to) = rule.rsplit_once('=').ok_or_else(|| {
-                input!(
-                    "--treat \"{rule}\" should look like --treat \"n.d.=0\" or --treat \"<0.1=missing\""
-                )
-            })?;
+    pub fn new(treatments: &[Treatment]) -> Self {
+        let rule = |Treatment { from, to }: &Treatment| {
             let is_number = to.trim().parse().is_ok_and(f64::is_finite);
-            Ok(Rule {
+            Rule {
                 from: tidied(from).into(),
                 to: tidied(to).into(),
                 stored: if is_number {
@@ -31,9 +24,9 @@ impl Treatments {
                 } else {
                     Stored::Text
                 },
-            })
+            }
         };
-        rules.iter().map(parse).collect::<Result<_>>().map(Self)
+        Self(treatments.iter().map(rule).collect())
     }
 
     pub fn apply<'a>(&'a self, cell: Cell<'a>) -> Cell<'a> {

@@ -21,7 +21,7 @@ const SYNONYMS: [&[&str]; 7] = [
 ];
 
 /// Whether the text is made of unit symbols, such as `nm`, `J/cm²` or `wt.%`.
-pub(super) fn is_unit(text: &str) -> bool {
+pub(crate) fn is_unit(text: &str) -> bool {
     let symbol = |word: &str| {
         let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
         let prefixed = PREFIXES

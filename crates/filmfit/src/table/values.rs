@@ -6,7 +6,8 @@ use super::column::Fault;
 use super::names::{fold_label, is_respelling, is_same_label, with_unit};
 use super::{Column, ColumnKind, Frame, Table, Values};
 use crate::Result;
-use crate::error::{input, require};
+use crate::error::{message, require};
+use crate::message::{Message, Remedy};
 use crate::numbers::{counted, listing, plain};
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -31,14 +32,20 @@ impl Table {
     }
 
     /// The start of a message about a cell: its file, place and text.
-    pub(crate) fn quote(&self, column: &Column, run: usize) -> String {
+    pub(crate) fn about_cell(&self, column: &Column, run: usize) -> Message {
         let text: String = column.text(run).chars().take(60).collect();
-        format!(
-            "{}, cell {} ({}): \"{text}\"",
-            self.source.title(),
-            self.address(column, run),
+        let address = self.address(column, run);
+        let title = self.source.title();
+        let start = message!(
+            Cell,
+            "{title}, cell {address} ({}): \"{text}\" ",
             column.name
-        )
+        );
+        self.source.locate(start).at(|place| {
+            place.column = Some(column.name.clone());
+            place.rows = vec![self.rows[run]];
+            place.cell = Some(address);
+        })
     }
 
     /// Whether the column is one of numbers, serial numbers included.
@@ -57,8 +64,10 @@ impl Table {
             0 => String::new(),
             more => format!(" ({} of this column too)", counted(more, "more cell")),
         };
-        let quote = self.quote(column, *run);
-        Err(input!("{quote} {}{more}", explain(column, *run, fault)))
+        let message = self
+            .about_cell(column, *run)
+            .followed_by(explain(column, *run, fault));
+        Err(message.then(more).into())
     }
 
     fn check_calculated(&self, column: &Column) -> Result<()> {
@@ -69,6 +78,7 @@ impl Table {
             .collect_vec();
         require!(
             cells.is_empty(),
+            Cell,
             "{}: {} has formulas that were never calculated, in {}; {RECALCULATE}",
             self.source.title(),
             column.name,
@@ -90,9 +100,11 @@ impl Table {
         for &run in column.merged.iter().filter(is_copy) {
             require!(
                 is_replicate(run),
-                "{} is merged with {}, so one measurement stands for different recipes; unmerge the cells, and leave it only in the run that was measured",
-                self.quote(column, run - 1),
-                self.address(column, run)
+                self.about_cell(column, run - 1).then(format!(
+                    "is merged with {}, so one measurement stands for different recipes; \
+                     unmerge the cells, and leave it only in the run that was measured",
+                    self.address(column, run)
+                ))
             );
             values[run] = f64::NAN;
         }
@@ -228,46 +240,63 @@ impl LabelReader<'_> {
         let text = self.column.text(run);
         let other = self.column.text(first);
         let is_meant = |label: &String| *label == text || *label == other;
-        require!(
-            self.expected.iter().any(|label| *label == text)
-                || self.table.literal_labels.iter().any(is_meant)
-                || !is_respelling(&text, &other),
-            "{} differs from \"{other}\" in {} only in case, spacing or a mark at its end; mend the cell, or add --treat \"{text}={other}\" if they are the same, or --treat \"{text}={text}\" if they are not",
-            self.table.quote(self.column, run),
-            self.table.address(self.column, first)
-        );
-        Ok(())
+        let is_known = self.expected.iter().any(|label| *label == text)
+            || self.table.literal_labels.iter().any(is_meant);
+        if is_known || !is_respelling(&text, &other) {
+            return Ok(());
+        }
+        let address = self.table.address(self.column, first);
+        let message = (self.table.about_cell(self.column, run))
+            .then(format!(
+                "differs from \"{other}\" in {address} only in case, spacing"
+            ))
+            .then(" or a mark at its end; mend the cell, or add ")
+            .remedy(Remedy::set("treat", format!("{text}={other}")))
+            .then(" if they are the same, or ")
+            .remedy(Remedy::set("treat", format!("{text}={text}")))
+            .then(" if they are not");
+        Err(message.into())
     }
 }
 
 const RECALCULATE: &str = "open the workbook in Excel or LibreOffice, let it calculate (Ctrl+Shift+F9 in LibreOffice), and save it";
 
 /// What is wrong with a cell, and the remedy.
-pub(super) fn explain(column: &Column, run: usize, fault: &Fault) -> String {
+pub(super) fn explain(column: &Column, run: usize, fault: &Fault) -> Message {
     let text = column.text(run);
-    let treat =
-        format!("say what it means with --treat \"{text}=missing\" or --treat \"{text}=NUMBER\"");
+    let offering_to_treat = |start: Message| {
+        start
+            .then("say what it means with ")
+            .remedy(Remedy::set("treat", format!("{text}=missing")))
+            .then(" or ")
+            .remedy(Remedy::like("treat", format!("{text}=NUMBER")))
+    };
     match fault {
         Fault::NotANumber if column.kind != ColumnKind::Number => {
-            "is a label, and numbers are needed here".to_owned()
+            message!(Cell, "is a label, and numbers are needed here")
         }
-        Fault::NotANumber => {
-            format!("is not a number; mend it, or {treat}; a column of labels needs --categorical")
-        }
-        Fault::Bounded => format!("gives no value; {treat}"),
-        Fault::Date => {
+        Fault::NotANumber => offering_to_treat(message!(Cell, "is not a number; mend it, or "))
+            .then("; a column of labels needs ")
+            .remedy(Remedy::change("categorical")),
+        Fault::Bounded => offering_to_treat(message!(Cell, "gives no value; ")),
+        Fault::Date => message!(
+            Cell,
             "is a date or time, not a number; a spreadsheet may have converted what was typed"
-                .to_owned()
-        }
-        Fault::Uncalculated => format!("is a formula that was never calculated; {RECALCULATE}"),
-        Fault::OtherUnit(unit) if unit.is_empty() => {
-            "has a unit and the cells above it have none; put the unit in the header, and give every cell in it"
-                .to_owned()
-        }
-        Fault::OtherUnit(unit) => format!(
-            "is not in {unit} like the rest of its column; give every cell in one unit, or add --categorical if they are labels"
         ),
-        Fault::ShareOrPercent(value) => format!(
+        Fault::Uncalculated => message!(
+            Cell,
+            "is a formula that was never calculated; {RECALCULATE}"
+        ),
+        Fault::OtherUnit(unit) if unit.is_empty() => message!(
+            Cell,
+            "has a unit and the cells above it have none; put the unit in the header, and give every cell in it"
+        ),
+        Fault::OtherUnit(unit) => message!(Cell, "is not in {unit} like the rest of its column; ")
+            .then("give every cell in one unit, or add ")
+            .remedy(Remedy::change("categorical"))
+            .then(" if they are labels"),
+        Fault::ShareOrPercent(value) => message!(
+            Cell,
             "stands among percentages, and could be {} % or {} %; give every cell its unit",
             plain(*value),
             plain(100.0 * value)
@@ -275,9 +304,11 @@ pub(super) fn explain(column: &Column, run: usize, fault: &Fault) -> String {
         Fault::Ambiguous(spelling) => {
             let [point, comma] = [spelling.with_point, spelling.with_comma]
                 .map(|value| plain(value.unwrap_or(f64::NAN)));
-            format!(
-                "could be {point} or {comma}; add --decimal point for the first or --decimal comma for the second"
-            )
+            message!(Cell, "could be {point} or {comma}; add ")
+                .remedy(Remedy::set("decimal_comma", false))
+                .then(" for the first or ")
+                .remedy(Remedy::set("decimal_comma", true))
+                .then(" for the second")
         }
     }
 }

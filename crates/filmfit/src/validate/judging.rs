@@ -4,8 +4,8 @@ use super::trial::Expectation;
 use super::verdict::is_clearly_less;
 use super::{Comparison, Folds, HeldOut, Scores, Trial, Validation, Verdict};
 use crate::dataset::{Dataset, Sample};
-use crate::model::Kind;
 use crate::numbers::{mean, range, rms};
+use crate::spec::Kind;
 use itertools::Itertools;
 
 /// A run is surprising if so large an error should come less than once in this many tables of its size.

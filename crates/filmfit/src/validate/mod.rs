@@ -12,8 +12,9 @@ pub(crate) use trial::{FoldResult, Trial};
 pub use verdict::Verdict;
 
 use crate::dataset::Sample;
-use crate::model::{HeldOutError, Kind};
+use crate::model::HeldOutError;
 use crate::numbers::deviation;
+use crate::spec::Kind;
 use serde::Serialize;
 
 /// One kind of model, trained on all runs and refitted in every fold.

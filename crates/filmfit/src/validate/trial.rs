@@ -3,8 +3,9 @@
 use super::{Folds, Scores};
 use crate::DEFAULT_LEVEL;
 use crate::dataset::{Bounds, Sample};
-use crate::model::{Forecast, Forecaster, HeldOutError, Kind};
+use crate::model::{Forecast, Forecaster, HeldOutError};
 use crate::numbers::rms;
+use crate::spec::Kind;
 
 /// What a model that had not seen a run expected of it. NaN stands for what the model cannot say.
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ pub(crate) struct FoldResult {
 impl FoldResult {
     pub fn new(model: &Forecaster, held_out: &Sample) -> Self {
         let forecast = model.forecast(&held_out.recipes);
-        Self::from_forecast(&forecast, model.limits, &held_out.y)
+        Self::from_forecast(&forecast, model.bounds, &held_out.y)
     }
 
     fn from_forecast(forecast: &Forecast, bounds: Bounds, measured: &[f64]) -> Self {

@@ -82,8 +82,9 @@ pub fn b_columns() -> Selection {
     Selection::new(&["atm", "T"], &["d"])
 }
 
-pub fn words(words: &[&str]) -> Vec<String> {
-    words.iter().map(|&word| word.to_owned()).collect()
+/// Texts, or the typed values that they spell.
+pub fn words<T: std::str::FromStr<Err: std::fmt::Debug>>(words: &[&str]) -> Vec<T> {
+    words.iter().map(|word| word.parse().unwrap()).collect()
 }
 
 #[track_caller]
@@ -96,13 +97,17 @@ pub fn assert_close(ours: &[f64], expected: &[f64], tolerance: f64) {
     assert!(close, "{ours:?} is not within {tolerance} of {expected:?}");
 }
 
+pub fn sentences(notes: &[filmfit::Message]) -> Vec<String> {
+    notes.iter().map(ToString::to_string).collect()
+}
+
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
     let Err(filmfit::Error::Input(message)) = result else {
         panic!("expected a refusal with {parts:?}")
     };
     assert!(
-        parts.iter().all(|part| message.contains(part)),
+        parts.iter().all(|part| message.to_string().contains(part)),
         "\"{message}\" lacks one of {parts:?}"
     );
 }

@@ -130,12 +130,12 @@ fn grid(view: &View, factors: &[usize], grouping: &Grouping, part: usize) -> Res
         _ => format!("curves{}", part + 1),
     };
     let name = file_stem(&kind, view.response, view.quantity);
-    let caption = grid_caption(view, factors, grouping);
+    let caption = grid_caption(view, factors, grouping, &sweeps);
     let numbers = sweeps.into_numbers(factors.iter().copied().chain(grouping.category).unique());
     Ok(Plot::new(panels, legend).into_figure(name, caption, numbers))
 }
 
-fn grid_caption(view: &View, factors: &[usize], grouping: &Grouping) -> String {
+fn grid_caption(view: &View, factors: &[usize], grouping: &Grouping, sweeps: &Sweeps) -> String {
     // A factor with one of several panels still stands at its typical value in the others.
     let mut varied_everywhere = match factors {
         [only] => vec![*only],
@@ -147,8 +147,13 @@ fn grid_caption(view: &View, factors: &[usize], grouping: &Grouping) -> String {
             .filter(|category| !factors.contains(category)),
     );
 
+    let interval = if sweeps.has_intervals() {
+        "the 90 % interval of a new run and "
+    } else {
+        ""
+    };
     let mut caption = format!(
-        "{} along each factor, with the 90 % interval of a new run and the measured points.",
+        "{} along each factor, with {interval}the measured points.",
         view.quantity.bare()
     );
     if grouping.is_partial() {
@@ -180,8 +185,13 @@ fn list(view: &View, category: usize) -> Result<Figure> {
         view.response,
         view.quantity,
     );
+    let interval = if sweeps.has_intervals() {
+        " with its 90 % interval"
+    } else {
+        ""
+    };
     let caption = format!(
-        "{} for each {}: the prediction with its 90 % interval in black, \
+        "{} for each {}: the prediction{interval} in black, \
          and the measured runs in grey.{}",
         view.quantity.bare(),
         view.factor(category).quantity.bare(),

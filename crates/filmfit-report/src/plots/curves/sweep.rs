@@ -112,6 +112,11 @@ impl<'a> Sweeps<'a> {
         })
     }
 
+    /// Whether the model gave intervals. Without held-out errors, some kinds have none.
+    pub fn has_intervals(&self) -> bool {
+        !self.predictions.iter().any(|value| value.is_nan())
+    }
+
     /// A prediction with its interval for each level, beside the runs.
     pub fn along_category(&mut self, category: usize, orientation: Orientation) -> Result<Sweep> {
         let view = self.view;

@@ -7,8 +7,9 @@
 mod v1;
 
 use super::Model;
-use crate::error::{input, require};
-use crate::{Destination, Error, Result, files};
+use crate::error::{input, message, require};
+use crate::spec::Task;
+use crate::{Destination, Error, Message, Result, files};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 use std::path::Path;
@@ -82,14 +83,18 @@ impl Model {
 fn read_heading(name: &str, bytes: &[u8]) -> Result<Heading> {
     require!(
         bytes.trim_ascii_start().starts_with(b"{"),
-        "{name} is not a filmfit model file; `filmfit fit` makes one from a table"
+        not_a_model(name)
     );
     let heading: Heading = serde_json::from_slice(bytes).map_err(|error| damaged(name, error))?;
-    require!(
-        heading.format == FORMAT,
-        "{name} is not a filmfit model file; `filmfit fit` makes one from a table"
-    );
+    require!(heading.format == FORMAT, not_a_model(name));
     Ok(heading)
+}
+
+fn not_a_model(name: &str) -> Message {
+    message!(File, "{name} is not a filmfit model file; ")
+        .task(Task::Fit)
+        .then(" makes one from a table")
+        .at(|place| place.file = Some(name.to_owned()))
 }
 
 /// Reads a file of any version as the newest. A new version adds an arm here, and the arm of each
@@ -98,6 +103,7 @@ fn read_version(name: &str, heading: &Heading, bytes: &[u8]) -> Result<v1::Body>
     match heading.format_version {
         1 => v1::read(bytes).map_err(|damage| damaged(name, damage)),
         _ => Err(input!(
+            File,
             "{name} has format version {}, and filmfit {} reads version {FORMAT_VERSION}; use a newer filmfit",
             heading.format_version,
             crate::VERSION
@@ -125,5 +131,5 @@ fn check_models(model: &Model) -> std::result::Result<(), Damage> {
 
 fn damaged(name: &str, damage: impl Into<Damage>) -> Error {
     let Damage(cause) = damage.into();
-    input!("{name} is a damaged model file: {cause}")
+    input!(File, "{name} is a damaged model file: {cause}")
 }

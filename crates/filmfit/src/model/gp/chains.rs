@@ -3,7 +3,7 @@
 use super::prior::{Constants, Prior};
 use super::sampler::{Phase, SliceChain};
 use crate::Progress;
-use crate::numbers::{chance, mean};
+use crate::numbers::{generator, mean};
 use filmfit_lanes::process::{Chain, Runs, run_chains};
 use itertools::Itertools;
 
@@ -23,7 +23,10 @@ pub(super) struct Chains {
 impl Chains {
     pub fn new(prior: &Prior, runs: Runs, seed: u64) -> Self {
         let chain = |index: usize| {
-            SliceChain::new(prior.clone(), chance(seed, [prior.family as usize, index]))
+            SliceChain::new(
+                prior.clone(),
+                generator(seed, [prior.family as usize, index]),
+            )
         };
         Self {
             chains: (0..CHAINS).map(chain).collect(),

@@ -18,7 +18,8 @@ pub(crate) use axes::Axis;
 
 use super::forecast::Forecast;
 use crate::dataset::{Recipes, Sample, Scale};
-use crate::error::require;
+use crate::error::{input, message, require};
+use crate::message::Remedy;
 use crate::numbers::mean;
 use crate::{Error, Progress, Result};
 use filmfit_dense::dot;
@@ -61,7 +62,11 @@ impl Process {
         let draws = schedule::keep([network, smooth].concat(), training.replicated.recipes());
         require!(
             !draws.is_empty(),
-            "no draw of the Gaussian process fits these runs; try --model network"
+            message!(
+                Model,
+                "no draw of the Gaussian process fits these runs; try "
+            )
+            .remedy(Remedy::set("model", "network"))
         );
         Ok(Self {
             axes: training.axes,
@@ -82,7 +87,7 @@ impl Process {
             .map(|draw| Posterior::new(draw, &runs, &planned));
         let posteriors = posteriors
             .collect::<Option<_>>()
-            .ok_or_else(|| Error::Input("the model's covariance cannot be factored".to_owned()))?;
+            .ok_or_else(|| input!(Model, "the model's covariance cannot be factored"))?;
         Ok(Conditioned {
             axes: self.axes.clone(),
             output: self.output,

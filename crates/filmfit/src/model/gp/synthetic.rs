@@ -2,7 +2,7 @@
 
 use super::prior::{Constants, Prior};
 use crate::dataset::{Bounds, Recipes, Sample};
-use crate::numbers::chance;
+use crate::numbers::generator;
 use filmfit_dense::Cholesky;
 use filmfit_lanes::process::{Draw, Family, Posterior, Runs};
 use rand::RngExt;
@@ -13,7 +13,7 @@ const FACTORS: usize = 3;
 
 /// Runs at random recipes, from one draw of the prior. Even seeds take the network family.
 pub(super) fn table(constants: Constants, runs: usize, seed: u64) -> Sample {
-    let mut random = chance(seed, []);
+    let mut random = generator(seed, []);
     let family = if seed.is_multiple_of(2) {
         Family::Network
     } else {

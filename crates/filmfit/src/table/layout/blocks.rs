@@ -7,7 +7,8 @@ use super::tally::{self, Tallies, Tally};
 use super::vocabulary::{Keyword, Topic};
 use super::{Fate, Instructions, Line, holds_number};
 use crate::Result;
-use crate::error::input;
+use crate::error::message;
+use crate::message::Remedy;
 use crate::table::Reason;
 use crate::table::address::Area;
 use crate::table::cell::{Meaning, meaning};
@@ -73,13 +74,22 @@ fn two_tables(header: &Header, second: Row, above: &[Line], below: &[Line]) -> c
             rows: names.number..=rows.map(|row| row.number).max().unwrap_or(names.number),
         }
     };
-    input!(
-        "it holds more than one table, with headers in rows {} and {row}; name the cells of one, as in --cells {} or --cells {}. If row {row} is only a remark, add --exclude {row}; if it is a run, --include {row}",
-        header.first_row(),
-        area(header.tiers[0], above),
-        area(second, below),
-        row = second.number,
+    let first = header.first_row();
+    let row = second.number;
+    message!(
+        Layout,
+        "it holds more than one table, with headers in rows {first} and {row}; "
     )
+    .then("name the cells of one, as in ")
+    .remedy(Remedy::set("cells", area(header.tiers[0], above)))
+    .then(" or ")
+    .remedy(Remedy::set("cells", area(second, below)))
+    .then(format!(". If row {row} is only a remark, add "))
+    .remedy(Remedy::set("exclude", row))
+    .then("; if it is a run, ")
+    .remedy(Remedy::set("include", row))
+    .at(|place| place.rows = vec![first, row])
+    .into()
 }
 
 /// Puts in doubt each block of runs, after a blank row or a remark, that is unlike all before it.

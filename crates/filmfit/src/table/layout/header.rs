@@ -30,7 +30,7 @@ impl<'a> Header<'a> {
     pub fn find(rows: &[Row<'a>], user: &Instructions) -> Result<Self> {
         let first_row = rows
             .first()
-            .ok_or_else(|| input!("it has no filled cells"))?
+            .ok_or_else(|| input!(Layout, "it has no filled cells"))?
             .number;
         let is_open =
             |&row: &Row| !user.leaves_out(row) && (holds_number(row) || !user.includes(row));
@@ -41,7 +41,7 @@ impl<'a> Header<'a> {
         let body = Body::new(rows[data.unwrap_or(0..rows.len())].iter().copied());
         let first_named = (user.has_area && !rows.is_empty()).then_some(0);
         let at = wordiest(&rows[..end], &body, user.wanted).or(first_named).ok_or_else(|| {
-            input!("no row names the columns; add a header above row {first_row}. If each run is a column, {TRANSPOSE}")
+            input!(Layout,"no row names the columns; add a header above row {first_row}. If each run is a column, {TRANSPOSE}")
         })?;
 
         let (tiers, names) = choose_tiers(&rows, at, &body);

@@ -20,9 +20,10 @@ pub(super) use stacking::{Moves, Stacked, stack};
 use super::address::letters;
 use super::cell::meaning;
 use super::grid::{Grid, Row, Visibility};
-use super::{ReadOptions, Reason, RowSet, Skipped};
+use super::{Reason, Skipped};
 use crate::Result;
 use crate::error::{input, require};
+use crate::spec::{ReadOptions, RowSet};
 use body::Body;
 use header::Header;
 use itertools::Itertools;
@@ -111,12 +112,15 @@ impl<'a> Instructions<'a> {
             .iter()
             .find(|&row| user.excluded.contains(row))
         {
-            return Err(input!("row {row} is both included and excluded"));
+            return Err(input!(Option, "row {row} is both included and excluded"));
         }
         let last = grid.rows().last().map_or(0, |row| row.number);
         let mut named = user.included.iter().chain(user.excluded.iter());
         if let Some(row) = named.find(|&row| row == 0 || row > last) {
-            return Err(input!("there is no row {row}; the last is row {last}"));
+            return Err(input!(
+                Option,
+                "there is no row {row}; the last is row {last}"
+            ));
         }
         Ok(user)
     }
@@ -160,6 +164,7 @@ impl<'a> Layout<'a> {
         }
         require!(
             !layout.runs.is_empty(),
+            Layout,
             "it has a header in row {} but no rows under it that are runs. {}",
             layout.header_rows[0],
             super::LeftOut::by_reason(&layout.skipped).iter().join(" ")

@@ -4,9 +4,11 @@ use super::body::Body;
 use super::header::Header;
 use super::{Fate, Instructions, Line, holds_number};
 use crate::Result;
-use crate::error::{input, require};
+use crate::error::message;
+use crate::error::require;
+use crate::message::Remedy;
 use crate::numbers::rows;
-use crate::table::RowSet;
+use crate::spec::RowSet;
 use crate::table::address::letters;
 use crate::table::cell::is_word;
 use crate::table::grid::Row;
@@ -38,9 +40,7 @@ impl Doubt {
             Self::Remark => "worded like a remark, but laid out like a run",
             Self::Unsplit => "several numbers in one cell, which may be a run to mend",
             Self::Summary => "like a summary or a row of limits, but also like a run",
-            Self::OtherTable => {
-                "unlike the runs above, and may be another table (--cells names one)"
-            }
+            Self::OtherTable => "unlike the runs above, and may be another table",
         }
     }
 }
@@ -55,13 +55,28 @@ pub(super) fn ask(doubt: Doubt, first: Row, lines: &[Line]) -> crate::Error {
         1 => ("is", "it"),
         _ => ("are", "them"),
     };
-    input!(
-        "{} (\"{}\") {verb} {}; add --exclude {flag} to leave {them} out, or --include {flag} to use {them}",
-        rows(numbers.iter().copied()),
+    let named = rows(numbers.iter().copied());
+    let mut message = message!(
+        Layout,
+        "{named} (\"{}\") {verb} {}",
         first.preview(),
-        doubt.cause(),
-        flag = numbers.iter().copied().collect::<RowSet>(),
-    )
+        doubt.cause()
+    );
+    if doubt == Doubt::OtherTable {
+        message = message
+            .then(" (")
+            .remedy(Remedy::change("cells"))
+            .then(" names one)");
+    }
+    let set: RowSet = numbers.iter().copied().collect();
+    message
+        .then("; add ")
+        .remedy(Remedy::set("exclude", &set))
+        .then(format!(" to leave {them} out, or "))
+        .remedy(Remedy::set("include", &set))
+        .then(format!(" to use {them}"))
+        .at(|place| place.rows = numbers)
+        .into()
 }
 
 /// Refuses a sheet with one run to a column, whose names stand down its first column.
@@ -97,6 +112,7 @@ pub(super) fn check_orientation(
         && (wanted_in(&down) > 0 || (!user.has_area && (has_units_down || counts_runs(&across))));
     require!(
         !is_turned,
+        Layout,
         "its names stand down column {}, as \"{}\" does, with one run to a column; {TRANSPOSE}",
         letters(column),
         down.first().unwrap_or(&"")

@@ -4,7 +4,9 @@ use super::Stacked;
 use super::body::{Body, SAMPLE};
 use super::tally::{self, Tallies};
 use crate::Result;
+use crate::error::message;
 use crate::error::require;
+use crate::message::Remedy;
 use crate::table::address::letters;
 use crate::table::cell::is_word;
 use crate::table::grid::{Cell, Row};
@@ -40,17 +42,25 @@ pub(super) fn check(sheet: &Stacked, runs: &[Row], delimiter: Option<char>) -> R
 }
 
 fn check_length(run: Row, header: Row, delimiter: char) -> Result<()> {
+    let row = run.number;
     if let Some((column, cell)) = run.cells().find(|(column, _)| *column >= header.fields) {
         require!(
             cell.text.starts_with('#'),
-            "row {row} has more cells than the header: {}{row} is \"{}\"; put quotes around any cell that holds \"{delimiter}\", or name the table's cells with --cells or what separates them with --delimiter",
-            letters(column),
-            cell.text,
-            row = run.number,
+            message!(Layout, "row {row} has more cells than the header: ")
+                .then(format!("{}{row} is \"{}\"; ", letters(column), cell.text))
+                .then(format!(
+                    "put quotes around any cell that holds \"{delimiter}\", "
+                ))
+                .then("or name the table's cells with ")
+                .remedy(Remedy::change("cells"))
+                .then(" or what separates them with ")
+                .remedy(Remedy::change("delimiter"))
+                .at(|place| place.rows = vec![row])
         );
     }
     require!(
         delimiter != ' ' || run.fields >= header.fields,
+        Layout,
         "row {} has {} cells and the header has {}; between spaces, write - for an empty cell and quote names that hold a space",
         run.number,
         run.fields,
@@ -78,6 +88,7 @@ fn check_places(runs: &[Row], header: Row, delimiter: char) -> Result<()> {
             .fold(0.0, f64::max);
         require!(
             gain <= TELLING_GAIN,
+            Layout,
             "row {} has {} cells where the others have {usual}, and its values seem to have slipped from under their names; mend that line so that it has a \"{delimiter}\" for each column, also for an empty cell",
             run.number,
             run.fields

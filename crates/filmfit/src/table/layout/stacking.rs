@@ -6,7 +6,8 @@ use super::body::{Body, SAMPLE};
 use super::header::{Header, is_units_row};
 use super::{Instructions, holds_number};
 use crate::Result;
-use crate::error::input;
+use crate::error::message;
+use crate::message::Remedy;
 use crate::table::grid::{Cell, Grid, Row};
 use crate::table::names::{fold, same_unit, unit_in, without_unit};
 use crate::table::units::unbracketed;
@@ -210,12 +211,18 @@ impl<'a> Plan<'a> {
         }
         let first_unit = self.units.get(&place).copied().unwrap_or(Cell::EMPTY);
         match (stated(self.names[&place], first_unit), stated(name, unit)) {
-            (first, Some(later)) if !same_unit(first.unwrap_or_default(), later) => Err(input!(
-                "{} is in {later} from row {}, and {} above it; give every run in one unit, or name the cells of one batch with --cells",
-                without_unit(name.text),
-                header.number,
-                first.map_or("has no unit".to_owned(), |unit| format!("in {unit}"))
-            )),
+            (first, Some(later)) if !same_unit(first.unwrap_or_default(), later) => {
+                let name = without_unit(name.text);
+                let row = header.number;
+                let earlier = first.map_or("has no unit".to_owned(), |unit| format!("in {unit}"));
+                let message = message!(
+                    Layout,
+                    "{name} is in {later} from row {row}, and {earlier} above it; "
+                )
+                .then("give every run in one unit, or name the cells of one batch with ")
+                .remedy(Remedy::change("cells"));
+                Err(message.at(|place| place.rows = vec![row]).into())
+            }
             _ => Ok(()),
         }
     }

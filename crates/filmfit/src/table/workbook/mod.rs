@@ -29,7 +29,7 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    input!("it is damaged, cut short or not a workbook ({cause})")
+    input!(File, "it is damaged, cut short or not a workbook ({cause})")
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
@@ -59,6 +59,7 @@ fn add_sheet(sheets: &mut Vec<Sheet>, sheet: Sheet) -> Result<()> {
     let grids = sheets.iter().flat_map(|sheet| &sheet.grid);
     require!(
         grids.map(Grid::cell_count).sum::<usize>() <= limits::CELLS,
+        Size,
         "it has more than the limit of {} cells",
         limits::CELLS
     );

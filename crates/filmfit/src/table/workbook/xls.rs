@@ -33,7 +33,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut options = XlsOptions::default();
     options.max_cells = limits::CELLS;
     let book = Xls::new_with_options(Cursor::new(bytes), options).map_err(|cause| {
-        input!("it is damaged, cut short, protected by a password or not a workbook ({cause})")
+        input!(
+            File,
+            "it is damaged, cut short, protected by a password or not a workbook ({cause})"
+        )
     })?;
     let stream = workbook_stream(bytes).map_err(damaged)?;
     let shared = Shared::read(&stream);

@@ -3,7 +3,8 @@
 use super::data::{Bounds, Control, Data, Factor, LeftOut, Response, Source};
 use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
 use super::{Body, Kind, Settings, thaw};
-use crate::{dataset, explain, fit, model, table, validate};
+use crate::message::{Message, Topic};
+use crate::{dataset, explain, fit, spec, table, validate};
 
 impl From<Body> for fit::Model {
     fn from(body: Body) -> Self {
@@ -31,7 +32,7 @@ fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
         groups: with_nan(&data.groups),
         failed: Vec::new(),
         left_out: data.left_out.map(thaw),
-        notes: data.notes,
+        notes: data.notes.into_iter().map(note).collect(),
         // filmfit 0.1 read a workbook's 20 % as 0.2, and its models expect that of new tables.
         has_shares_for_percentages: product_version.starts_with("0.1."),
     };
@@ -39,7 +40,7 @@ fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
     opened
 }
 
-impl From<Settings> for fit::FitSettings {
+impl From<Settings> for spec::FitSettings {
     fn from(settings: Settings) -> Self {
         Self {
             model: settings.model.into(),
@@ -50,7 +51,7 @@ impl From<Settings> for fit::FitSettings {
     }
 }
 
-impl From<Kind> for model::Kind {
+impl From<Kind> for spec::Kind {
     fn from(kind: Kind) -> Self {
         match kind {
             Kind::Gp => Self::Gp,
@@ -216,6 +217,11 @@ impl From<Effect> for explain::Effect {
             swing: effect.swing,
         }
     }
+}
+
+/// The file keeps only the sentence of a note.
+fn note(sentence: String) -> Message {
+    Message::new(Topic::Runs, sentence)
 }
 
 fn with_nan(values: &[Option<f64>]) -> Vec<f64> {

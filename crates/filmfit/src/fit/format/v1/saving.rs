@@ -3,7 +3,7 @@
 use super::data::{Bounds, Control, Data, Factor, LeftOut, Recipes, Response, Source};
 use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
 use super::{Body, Kind, Settings, freeze};
-use crate::{dataset, explain, fit, model, table, validate};
+use crate::{dataset, explain, fit, spec, table, validate};
 
 impl From<&fit::Model> for Body {
     fn from(model: &fit::Model) -> Self {
@@ -32,13 +32,13 @@ impl From<&dataset::Dataset> for Data {
             groups: without_nan(&data.groups),
             failed: data.failed.clone(),
             left_out: data.left_out.as_deref().map(freeze),
-            notes: data.notes.clone(),
+            notes: data.notes.iter().map(ToString::to_string).collect(),
         }
     }
 }
 
-impl From<&fit::FitSettings> for Settings {
-    fn from(settings: &fit::FitSettings) -> Self {
+impl From<&spec::FitSettings> for Settings {
+    fn from(settings: &spec::FitSettings) -> Self {
         Self {
             model: settings.model.into(),
             validate: settings.validate,
@@ -48,15 +48,15 @@ impl From<&fit::FitSettings> for Settings {
     }
 }
 
-impl From<model::Kind> for Kind {
-    fn from(kind: model::Kind) -> Self {
+impl From<spec::Kind> for Kind {
+    fn from(kind: spec::Kind) -> Self {
         match kind {
-            model::Kind::Gp => Self::Gp,
-            model::Kind::Network => Self::Network,
-            model::Kind::Paper => Self::Paper,
-            model::Kind::Svr => Self::Svr,
-            model::Kind::Linear => Self::Linear,
-            model::Kind::Mean => Self::Mean,
+            spec::Kind::Gp => Self::Gp,
+            spec::Kind::Network => Self::Network,
+            spec::Kind::Paper => Self::Paper,
+            spec::Kind::Svr => Self::Svr,
+            spec::Kind::Linear => Self::Linear,
+            spec::Kind::Mean => Self::Mean,
         }
     }
 }

@@ -175,7 +175,7 @@ mod tests {
     use super::super::super::synthetic::normals;
     use super::super::SHIPPED;
     use super::*;
-    use crate::numbers::chance;
+    use crate::numbers::generator;
 
     /// The likeliest constants for draws whose z are standard normal, but for what `change` does.
     fn after(change: impl Fn(&mut Tally)) -> Constants {
@@ -185,7 +185,7 @@ mod tests {
             spacings: vec![Spacing::Ordinary, Spacing::Decades(7.0), Spacing::Labels],
             shift: Some(0.0),
         };
-        let mut random = chance(1, []);
+        let mut random = generator(1, []);
         let mut tally = Tally::default();
         for _ in 0..40_000 {
             tally.add(&prior, &normals(&mut random, prior.dimensions()), true);

@@ -1,10 +1,11 @@
 //! Rows of a sheet, as a user names them.
 
+use super::Form;
+use super::value::Value;
 use crate::error::input;
 use crate::numbers::stretches;
 use crate::{Error, Result};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
@@ -12,17 +13,9 @@ use std::str::FromStr;
 /// As many as a spreadsheet has.
 const LAST_ROW: u32 = 1 << 20;
 
-/// Rows by their numbers in the sheet. As text they are `7,12..15`; JSON may also list the numbers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Given", into = "String")]
+/// Rows by their numbers in the sheet. As text they are `7,12..15`.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RowSet(BTreeSet<u32>);
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "rows such as [7, 12] or \"7,12..15\"")]
-enum Given {
-    Numbers(BTreeSet<u32>),
-    Text(String),
-}
 
 impl RowSet {
     /// Whether it has this row.
@@ -63,6 +56,7 @@ impl FromStr for RowSet {
             let rows = ends.map(|(first, last)| first..=last);
             rows.filter(|rows| !rows.is_empty()).ok_or_else(|| {
                 input!(
+                    Option,
                     "\"{}\" is not a row of the sheet, or rows such as 12..15",
                     part.trim()
                 )
@@ -72,17 +66,6 @@ impl FromStr for RowSet {
             .split([',', ';'])
             .filter(|part| !part.trim().is_empty());
         parts.map(range).flatten_ok().collect()
-    }
-}
-
-impl TryFrom<Given> for RowSet {
-    type Error = Error;
-
-    fn try_from(given: Given) -> Result<Self> {
-        match given {
-            Given::Numbers(rows) => Ok(Self(rows)),
-            Given::Text(text) => text.parse(),
-        }
     }
 }
 
@@ -96,8 +79,16 @@ impl fmt::Display for RowSet {
     }
 }
 
-impl From<RowSet> for String {
-    fn from(rows: RowSet) -> Self {
-        rows.to_string()
+impl Value for RowSet {
+    const FORM: Form = Form::Rows;
+    const CHOICES: &'static [&'static str] = &[];
+    const IS_LIST: bool = true;
+
+    fn from_words(_: &'static str, words: &[String]) -> Result<Self> {
+        words.join(",").parse()
+    }
+
+    fn to_words(&self) -> Vec<String> {
+        Vec::from_iter((!self.is_empty()).then(|| self.to_string()))
     }
 }
