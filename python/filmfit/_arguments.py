@@ -136,4 +136,5 @@ def _values(keyword: str, given: Any) -> str:
     values = as_list(given)
     if isinstance(given, Mapping) or any(map(is_several, values)) or all(map(pd.isna, values)):
         raise wrong(keyword, 'a value, a list of values or text such as "300..800:25"', given)
-    return ",".join(dict.fromkeys(_cells.text(value) for value in values if not pd.isna(value)))
+    labels = dict.fromkeys(_cells.text(value) for value in values if not pd.isna(value))
+    return ",".join(f'"{label}"' if "," in label and is_several(given) else label for label in labels)

@@ -11,7 +11,7 @@ from ._notes import tell
 from ._results import Model, Study
 from ._runs import runs
 from ._spec import spec
-from ._tables import Given, Reading, from_path, take, take_candidates, to_pandas
+from ._tables import Given, Reading, for_another_table, from_path, take, take_candidates, to_pandas
 
 WidthRule = Literal["total", "cap"]
 
@@ -22,11 +22,12 @@ def _call(function: str, given: Given, options: str) -> str:
     return f"# filmfit.{function} in Python, on {'a file' if given.path else 'a frame'}, with\n{', '.join(fields)}"
 
 
-def read_table(path: Path, **reading: Any) -> Frame:
-    """A laboratory's file as a pandas frame, with units in the names. Keywords are those of `reading`."""
-    table = from_path(path, Reading(**reading)).table  # type: ignore[typeddict-item]
+def read_table(path: Path, reading: Reading | None = None, **keywords: Any) -> Frame:
+    """A laboratory's file as a pandas frame, with units in the names. The keys of `reading` may be keywords too."""
+    options: Any = {**(reading or {}), **keywords}
+    table = from_path(path, options).table
     # With no columns to go by, this may be another sheet than `fit` would pick from the path.
-    if reading.get("sheet") is None and len(table.sheets) > 1:
+    if options.get("sheet") is None and len(table.sheets) > 1:
         tell([f'Read the sheet "{table.sheet}" of {table.sheets}; sheet= picks another.'])
     tell(table.notes())
     return to_pandas(table)
@@ -122,7 +123,8 @@ def suggest(
     factors, responses, goals = names("x", x), names("y", y), arguments.texts("goals", goals, "max LIDT")
     wanted = factors + _core.response_names(spec("suggest", {}, responses=responses, goals=goals))
     given = None if data is None else take(data, reading, wanted)
-    listed = None if candidates is None else take_candidates(candidates, factors)
+    of_candidates = for_another_table(reading) if given else reading
+    listed = None if candidates is None else take_candidates(candidates, of_candidates, factors)
     typed = given or listed
     labels = names("categorical", categorical) + (typed.categorical if typed else [])
     options = spec("suggest", locals(), factors=factors, responses=responses, categorical=labels)

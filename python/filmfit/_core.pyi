@@ -11,7 +11,7 @@ VERSION: str
 class InputError(ValueError):
     kind: str
     place: dict[str, Any] | None
-    remedies: Sequence[dict[str, str | None]]
+    remedies: Sequence[dict[str, Any]]
 
 class Table:
     @staticmethod

@@ -126,11 +126,12 @@ class Model(_Result):
         same: Names = (),
         candidates: Data = None,
         seed: int | None = None,
+        reading: Reading | None = None,
         threads: int = 0,
     ) -> Frame:
         """The recipes most likely to meet goals such as "index>=2.0", with their chances and windows."""
         options = spec("recipe", locals())
-        listed = None if candidates is None else take_candidates(candidates, list(self._factors)).table
+        listed = None if candidates is None else take_candidates(candidates, reading, list(self._factors)).table
         found, notes = self._core.recipe(options, listed, arguments.whole("threads", threads))
         tell(notes)
         return frame(found, candidates)

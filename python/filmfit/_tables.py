@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 from . import _arguments as arguments
 from . import _cells, _core
@@ -91,8 +91,13 @@ def take(data: Data, reading: Reading | None, wanted: Iterable[str]) -> Given:
     return from_columns(columns(table) + index_columns(table), reading)
 
 
-def take_candidates(data: Data, factors: list[str]) -> Given:
-    return take(data if is_path(data) else as_frame(data, "candidates"), None, factors)
+def for_another_table(reading: Reading | None) -> Reading:
+    """Without what describes one file only."""
+    return cast(Reading, {key: value for key, value in (reading or {}).items() if key in ("decimal_comma", "treat")})
+
+
+def take_candidates(data: Data, reading: Reading | None, factors: list[str]) -> Given:
+    return take(data if is_path(data) else as_frame(data, "candidates"), reading, factors)
 
 
 def to_pandas(table: _core.Table) -> Frame:

@@ -41,6 +41,8 @@ def page(address):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent.url))
         page.goto(address)
+        # The examples are listed once the page listens for pasted cells.
+        expect(page.locator("#example option")).to_have_count(4)
         yield page
         browser.close()
     assert not faults

@@ -20,7 +20,7 @@ def keys(task):
 @pytest.mark.parametrize("call", [filmfit.fit, filmfit.study, filmfit.suggest, filmfit.Model.recipe])
 def test_the_keywords_are_the_options_of_the_task(call):
     keywords = {{"x": "factors", "y": "responses"}.get(name, name) for name in inspect.signature(call).parameters}
-    # `recipe` reads its candidates as the model's table was read.
+    # `recipe` takes its categories from the model.
     apart = keys("inspect") if call is filmfit.Model.recipe else set(Reading.__annotations__)
     assert keywords - NO_OPTIONS == keys(call.__name__) - apart
 
@@ -55,3 +55,22 @@ def test_a_note_names_keywords():
     with pytest.warns(filmfit.Note, match='add categorical="solvent"'):
         model = filmfit.fit({"solvent": [1, 2, 3, 1, 2, 3], "d": [5, 1, 9, 6, 2, 8]}, "solvent", "d")
     assert "--" not in repr(model) + str(model.summary["notes"])
+
+
+def test_a_remedy_can_be_passed_back_to_each_call_that_reads(tmp_path):
+    path = tmp_path / "unclear.csv"
+    path.write_text("T\td\n1,250\t2\n2,500\t3\n3,750\t5\n")
+    runs = {"T": [1, 2, 3, 4], "d": [2, 3, 5, 6]}
+    model = filmfit.fit(runs, "T", "d", validate=False)
+    with pytest.raises(filmfit.InputError) as caught:
+        model.recipe("max d", candidates=path)
+    reading = {remedy["option"]: remedy["value"] for remedy in caught.value.remedies}
+    assert reading == {"decimal_comma": True}
+    assert model.recipe("max d", candidates=path, reading=reading)["T"][0] == 3.75
+    assert filmfit.suggest(runs, "T", "max d", candidates=path, reading=reading)["T"][0] in (1.25, 2.5, 3.75)
+    assert list(filmfit.read_table(path, reading=reading)["T"]) == [1.25, 2.5, 3.75]
+
+
+def test_a_listed_label_may_hold_a_comma():
+    design = filmfit.suggest(ranges={"solvent": ["1,2-DCB", "CB"], "P": "1..2"}, count=4)
+    assert set(design["solvent"]) == {"1,2-DCB", "CB"}

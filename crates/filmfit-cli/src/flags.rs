@@ -52,8 +52,6 @@ const SPELLINGS: [Spelling; 6] = [
     },
 ];
 
-/// Pairs of flags of which the second would be ignored.
-const CONFLICTS: [(&str, &str); 2] = [("validate", "compare_all"), ("widths", "width_rule")];
 /// Options whose values may start with a minus.
 const SIGNED: [&str; 3] = ["treat", "require", "loss_goal"];
 
@@ -103,6 +101,12 @@ impl Flag {
             Some(short) => format!("-{short}"),
             None => format!("--{}", self.long()),
         }
+    }
+
+    /// Whether the option has this value where its switch is left out.
+    pub fn is_left_out_for(&self, value: &str) -> bool {
+        self.switches_to
+            .is_some_and(|switched| switched.to_string() != value)
     }
 
     /// What is typed after the flag to give this value; nothing after a switch.
@@ -184,14 +188,8 @@ impl<const TASK: usize> SpecFlags<TASK> {
 
 impl<const TASK: usize> clap::Args for SpecFlags<TASK> {
     fn augment_args(command: Command) -> Command {
-        let task = Self::TASK;
-        let mut command = command.args(task.options().map(|option| argument(task, option)));
-        for (first, second) in CONFLICTS {
-            if task.options().any(|option| option.key == second) {
-                command = command.mut_arg(second, |argument| argument.conflicts_with(first));
-            }
-        }
-        command
+        let options = Self::TASK.options();
+        command.args(options.map(|option| argument(Self::TASK, option)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -293,7 +291,8 @@ mod tests {
         );
         for option in Task::ALL.into_iter().flat_map(Task::options) {
             let flag = Flag::of(option.key).name();
-            assert!(manual.contains(&flag), "no {flag}");
+            let mut words = manual.split(|c: char| !c.is_alphanumeric() && c != '-');
+            assert!(words.any(|word| word == flag), "no {flag}");
         }
     }
 }

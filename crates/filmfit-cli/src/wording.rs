@@ -15,6 +15,12 @@ pub struct Flags;
 impl Wording for Flags {
     fn remedy(&self, remedy: &Remedy) -> String {
         let flag = Flag::of(remedy.option);
+        if remedy
+            .shown()
+            .is_some_and(|value| flag.is_left_out_for(value))
+        {
+            return format!("the default, that is without {}", flag.name());
+        }
         let Some(value) = remedy.shown().and_then(|value| flag.typed(value)) else {
             return flag.name();
         };

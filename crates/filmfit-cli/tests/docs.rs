@@ -14,7 +14,9 @@ fn follow(page: &str) -> usize {
             .join(page),
     )
     .unwrap();
-    let (lab, mut printed, mut commands) = (Lab::new(), String::new(), 0);
+    let lab = Lab::new();
+    let mut printed = String::new();
+    let mut commands = 0;
     for (heading, body) in text
         .split("```")
         .skip(1)
@@ -28,7 +30,8 @@ fn follow(page: &str) -> usize {
                         .or(line.strip_prefix("cargo run --release -- "))
                 });
                 for line in lines.filter(|line| !line.starts_with("serve")) {
-                    (printed, commands) = (lab.text(line), commands + 1);
+                    printed = lab.text(line);
+                    commands += 1;
                 }
             }
             ("csv", name) => lab.write(name, body),

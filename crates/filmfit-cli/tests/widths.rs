@@ -65,6 +65,11 @@ fn largest_difference(one: &Results, other: &Results) -> f64 {
 
 #[test]
 fn four_lanes_give_the_same_bits_as_the_widest() {
+    if !is_x86_feature_detected!("avx512f") {
+        // Written past the harness, which hides what a passing test prints.
+        let words = b"skipped: this CPU has no eight lanes to compare four with\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), words).unwrap();
+    }
     for kind in ["gp", "network"] {
         assert_eq!(results(kind, Some("avx2")), results(kind, None), "{kind}");
     }

@@ -207,7 +207,8 @@ fn suggest(
     threads: usize,
 ) -> PyResult<(Outgoing, Vec<String>)> {
     let spec = spec(Task::Suggest, options)?;
-    let [table, candidates] = [table, candidates].map(|table| table.map(|table| &table.0));
+    let table = table.map(|table| &table.0);
+    let candidates = candidates.map(|table| &table.0);
     let found = run(py, threads, |progress| {
         filmfit::suggest(table, candidates, &spec, progress)
     })?;

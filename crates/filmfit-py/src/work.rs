@@ -1,6 +1,6 @@
 //! Long work without the GIL, with progress and Ctrl-C.
 
-use crate::wording::Keywords;
+use crate::wording::{Keywords, keyword, value};
 use filmfit::message::{Advice, Remedy};
 use filmfit::{Error, Message, Progress};
 use filmfit_cli::Pace;
@@ -31,8 +31,11 @@ pub fn exception(error: Error) -> PyErr {
 /// An `InputError` with the message's kind, place and remedies as attributes.
 fn input_error(py: Python, message: &Message) -> PyResult<PyErr> {
     let remedy = |remedy: &Remedy| {
-        let is_ready = matches!(remedy.advice, Advice::Value(_));
-        json!({ "option": remedy.option, "value": remedy.shown().filter(|_| is_ready) })
+        let ready = match &remedy.advice {
+            Advice::Value(text) => Some(value(remedy.option, text)),
+            _ => None,
+        };
+        json!({ "option": keyword(remedy.option), "value": ready })
     };
     let attributes = [
         ("kind", json!(message.topic())),

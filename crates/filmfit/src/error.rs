@@ -63,6 +63,11 @@ impl Error {
     }
 }
 
+/// Marks an error as a fault in the value of this option.
+pub(crate) fn of_option(key: &'static str) -> impl Fn(Error) -> Error {
+    move |error| error.amended(|message| message.at(|place| place.option = Some(key)))
+}
+
 impl From<Message> for Error {
     fn from(message: Message) -> Self {
         Self::Input(message)

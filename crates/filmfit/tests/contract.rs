@@ -90,7 +90,8 @@ fn predicts_a_point_alone_as_among_others(kind: Kind) {
             &Silent,
         )
         .unwrap();
-    let (row, among) = (251 + 113, &all.responses[0]);
+    let row = 251 + 113;
+    let among = &all.responses[0];
     assert_eq!(
         numbers(&at(&model, &["atm=N2,T=526"])),
         [among.value[row], among.lower[row], among.upper[row]]
@@ -139,7 +140,8 @@ fn is_not_moved_by_a_held_out_response(kind: Kind) {
             .held_out
             .clone()
     };
-    let (before, after) = (held_out(0.0), held_out(-100.0));
+    let before = held_out(0.0);
+    let after = held_out(-100.0);
     assert_eq!(before[7].value, after[7].value);
     assert_ne!(before[8].value, after[8].value);
     assert!(kind == Kind::Paper || after[7].surprising);

@@ -38,10 +38,8 @@ fn a_control_is_kept_listed_apart_and_widens_no_other_interval() {
         all[2] - all[1]
     };
     for (text, slack) in [(b(), 0.1), (noisy_b(), 0.0)] {
-        let (plain, model) = (
-            default_model(&text, "atm,T", "d"),
-            default_model(&(text + "as-dep,,49.5\n"), "atm,T", "d"),
-        );
+        let plain = default_model(&text, "atm,T", "d");
+        let model = default_model(&(text + "as-dep,,49.5\n"), "atm,T", "d");
         assert!(model.data().notes[0].to_string().contains("control"));
         assert_eq!(
             (
@@ -128,11 +126,9 @@ fn replicates_share_a_fold_even_when_logged_a_little_apart() {
         let mut chance = ChaCha8Rng::seed_from_u64(3);
         let mut rows = Vec::new();
         for _ in 0..12 {
-            let (t, hours, y) = (
-                f64::from(chance.random_range(300..800)),
-                chance.random_range(1..60),
-                chance.random_range(1.0..9.0),
-            );
+            let t = f64::from(chance.random_range(300..800));
+            let hours = chance.random_range(1..60);
+            let y = chance.random_range(1.0..9.0);
             rows.extend(slips.map(|slip| {
                 format!(
                     "{},{hours},{}",
@@ -359,6 +355,19 @@ fn a_row_that_lacks_a_factor_keeps_its_place_and_another_unit_is_refused() {
     );
 }
 
+/// It is about the format that is written, so its folder changes when a new format is added.
+#[test]
+fn files_of_the_newest_format_are_saved_as_they_were_opened() {
+    for kind in Kind::ALL {
+        let path = format!("tests/files/format-1/{kind}.json");
+        let saved = Model::load(&path).unwrap().to_json();
+        assert!(
+            saved == std::fs::read(path).unwrap(),
+            "{kind} lost something"
+        );
+    }
+}
+
 /// The files are never made again: a later release must open these very bytes.
 #[test]
 fn files_of_format_version_1_open_whole_and_predict_the_same() {
@@ -368,10 +377,7 @@ fn files_of_format_version_1_open_whole_and_predict_the_same() {
     for kind in Kind::ALL.map(Kind::name) {
         let path = folder.join(format!("{kind}.json"));
         let model = Model::load(&path).unwrap();
-        assert!(
-            model.to_json() == std::fs::read(path).unwrap(),
-            "{kind} lost something"
-        );
+
         let predictions = at(&model, &["atm=O2,T=550", "atm=N2,T=1200", "atm=as-dep"]);
         let ours = predictions
             .responses

@@ -99,10 +99,8 @@ fn decimal_commas_are_read_and_ambiguous_ones_are_named() {
 
 #[test]
 fn columns_are_found_by_their_visible_names_in_any_encoding() {
-    let (western, chinese) = (
-        "T (°C),d (µm)\n300,49\n400,47\n",
-        "温度,厚度\n300,49\n400,47\n",
-    );
+    let western = "T (°C),d (µm)\n300,49\n400,47\n";
+    let chinese = "温度,厚度\n300,49\n400,47\n";
     let utf_16: Vec<u8> = [0xfeff]
         .into_iter()
         .chain(western.encode_utf16())
@@ -208,7 +206,8 @@ fn labels_that_differ_in_case_are_never_merged_or_split_in_silence() {
         values("atm,d\ndry air,１．５\ndry\u{a0} air,2\n", 0),
         json!(["dry air", "dry air"])
     );
-    let (slip, metals) = ("atm,d\nO2,1\no2,2\nN2,3\n", "gas,d\nCo,1\nCO,2\nN2,3\n");
+    let slip = "atm,d\nO2,1\no2,2\nN2,3\n";
+    let metals = "gas,d\nCo,1\nCO,2\nN2,3\n";
     assert_refused(dataset(&table(slip)), &["A3", "A2", "[treat: o2=O2]"]);
     assert_refused(dataset(&table(metals)), &["\"CO\"", "\"Co\""]);
     let levels = |table: Table| dataset(&table).unwrap().factors[0].levels.clone().unwrap();

@@ -227,9 +227,34 @@ fn suggest_holds_a_group_out_together() {
         "only exploring"
     );
     options["group"] = json!("load");
-    assert_eq!(
-        suggested(&table, options)["suggestions"][0]["why"],
-        "only exploring"
+    let grouped = suggested(&table, options);
+    assert_eq!(grouped["suggestions"][0]["why"], "only exploring");
+    assert!(grouped["notes"].to_string().contains("there are 4"));
+}
+
+#[test]
+fn a_name_that_ends_like_a_limit_has_a_maximum() {
+    let table = table("T,R>90\n100,1\n200,2.1\n300,2.9\n400,4.2\n500,5\n600,5.5\n");
+    let next = suggested(&table, json!({ "factors": "T", "goals": "max R>90" }));
+    assert!(next["suggestions"][0]["factors"]["T"].as_f64() > Some(400.0));
+}
+
+#[test]
+fn options_that_exclude_each_other_are_refused() {
+    let example = examples::SIO2;
+    let spec = Spec::from_json(
+        Task::Fit,
+        &json!({ "validate": false, "compare_all": true }),
+    )
+    .unwrap();
+    assert_refused(
+        filmfit::fit(&example.table(), &example.selection(), &spec.fit, &Silent),
+        &["compare_all"],
+    );
+    let spec = Spec::from_json(Task::Study, &json!({ "widths": 3, "width_rule": "cap" })).unwrap();
+    assert_refused(
+        filmfit::study(&example.table(), &example.selection(), &spec.study, &Silent),
+        &["width_rule"],
     );
 }
 
@@ -339,6 +364,30 @@ fn the_library_names_no_flag() {
         assert!(
             !parts.any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase())),
             "{line}"
+        );
+    }
+}
+
+#[test]
+fn every_remedy_names_an_option_or_another_argument() {
+    let source: String = source_lines(Path::new("src")).concat()
+        + &source_lines(Path::new("../filmfit-report/src")).concat();
+    let starts = [
+        "Remedy::change(",
+        "Remedy::like(",
+        "Remedy::set(",
+        "Message::about(",
+        "of_option(",
+    ];
+    let calls = starts.iter().flat_map(|start| source.split(start).skip(1));
+    let keys: Vec<_> = calls
+        .filter_map(|call| call.strip_prefix('"')?.split('"').next())
+        .collect();
+    assert!(keys.len() > 50);
+    for key in keys {
+        assert!(
+            Spec::declared(key).is_some() || ["at", "grid", "output", "json"].contains(&key),
+            "{key}"
         );
     }
 }

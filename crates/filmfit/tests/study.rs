@@ -34,7 +34,8 @@ fn held_out(response: &ResponseStudy) -> Vec<u32> {
 fn baselines_and_correlations_agree_with_scikit_learn() {
     let expected: serde_json::Value =
         serde_json::from_str(include_str!("oracle/expected.json")).unwrap();
-    let (table, selection) = (ANNEALING.table(), ANNEALING.selection());
+    let table = ANNEALING.table();
+    let selection = ANNEALING.selection();
     let ours = run(
         &table,
         &selection,

@@ -410,7 +410,8 @@ fn a_recipe_meets_its_specification_and_its_window_holds_the_truth() {
             },
         )
         .unwrap();
-        let (outlook, t) = (&found.outlooks[0], found.predictions.recipes.get(0)[1]);
+        let outlook = &found.outlooks[0];
+        let t = found.predictions.recipes.get(0)[1];
         let (from, to) = outlook.windows[0].from.zip(outlook.windows[0].to).unwrap();
         assert!(
             (525.0..=575.0).contains(&t)
@@ -518,7 +519,8 @@ proptest! {
         goals in proptest::sample::select(vec![vec!["max y"], vec!["y=5+-1"], vec!["min y", "y>=2"]]),
         (count, same, seed) in (1..6_usize, any::<bool>(), 0..1000_u64),
     ) {
-        let (typed, bound) = (|index: i64| (index * hundredths) as f64 / 100.0, steps * share / 5);
+        let typed = |index: i64| (index * hundredths) as f64 / 100.0;
+        let bound = steps * share / 5;
         let response = |x: &[i64; 3], state: usize| ["", "failed"].get(state).map_or((x[0] * x[1] + x[2]).to_string(), |mark| (*mark).to_owned());
         let text = csv("a,b,c,y", seen.iter().map(|(x, state)| format!("{},{}", x.map(typed).iter().join(","), response(x, *state))));
         let space = RecipeSettings {

@@ -359,10 +359,8 @@ fn real_files_are_read_as_their_answers_say() {
     let answers: Vec<Value> =
         serde_json::from_slice(&std::fs::read(folder.join("answers.json")).unwrap()).unwrap();
     for entry in answers {
-        let (path, answer) = (
-            folder.join(entry["file"].as_str().unwrap()),
-            &entry["answer"],
-        );
+        let path = folder.join(entry["file"].as_str().unwrap());
+        let answer = &entry["answer"];
         let table = Table::open(&path, &ReadOptions::default()).unwrap();
         let ours = serde_json::to_value(table.inspect(&[]).unwrap()).unwrap();
         let of_columns = |key: &str| {

@@ -8,11 +8,13 @@ use crate::typed::Typed;
 use crate::wording::{Flags, with_notes};
 use filmfit::spec::Task;
 use filmfit::table::Dialect;
-use filmfit::{Destination, Result, Spec, Table};
+use filmfit::{Destination, Error, Result, Spec, Table};
 use filmfit_report::text;
 use itertools::{Itertools, chain};
 use serde_json::json;
 use std::path::{Path, PathBuf};
+
+const FOR_THE_RUNS_ONLY: &str = ". Beside a table of runs, only --decimal and --treat reach the candidates; for anything else, mend their file";
 
 /// Choose the runs to do next, or a first design when there are none yet
 #[derive(clap::Args)]
@@ -58,13 +60,19 @@ impl Suggest {
 
     /// The flags for reading are the table's, and the candidates' only where there is no table.
     fn open_candidates(&self, spec: &Spec) -> Result<Option<Table>> {
-        let reading = match self.table {
-            Some(_) => spec.reading.for_another_file(),
-            None => spec.reading.clone(),
+        let Some(path) = &self.candidates else {
+            return Ok(None);
         };
-        let path = self.candidates.as_deref();
-        path.map(|path| open(path, &reading, spec.columns.factors.clone()))
-            .transpose()
+        let factors = spec.columns.factors.clone();
+        if self.table.is_none() {
+            return open(path, &spec.reading, factors).map(Some);
+        }
+        match open(path, &spec.reading.for_another_file(), factors) {
+            Err(Error::Input(message)) if message.remedies().next().is_some() => {
+                Err(message.then(FOR_THE_RUNS_ONLY).into())
+            }
+            opened => opened.map(Some),
+        }
     }
 
     /// Where the run sheet goes. By default it is a workbook if the input is one.

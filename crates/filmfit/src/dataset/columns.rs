@@ -107,17 +107,23 @@ impl Factor {
         }
     }
 
-    /// The values between the commas of a list. A known label may hold commas itself.
+    /// The values between the commas of a list. A label may hold commas itself if it is known, or in quotes.
     pub(crate) fn split_list(&self, text: &str) -> Vec<String> {
-        let known = self
-            .levels
-            .iter()
-            .flatten()
-            .map(String::as_str)
-            .collect_vec();
+        let in_quotes = text.split('"').skip(1).step_by(2);
+        let quoted = in_quotes.map(|label| format!("\"{label}\"")).collect_vec();
+        let whole = self.levels.iter().flatten().chain(&quoted);
         let list = [text.to_owned()];
-        let parts = names::split_lists(&known, &list);
-        parts.into_iter().map(str::to_owned).collect()
+        let parts = names::split_lists(&whole.map(String::as_str).collect_vec(), &list);
+        let unquoted = |part: &str| {
+            let is_quoted = quoted.iter().any(|label| label == part) && self.code(part).is_none();
+            if is_quoted {
+                part.trim_matches('"')
+            } else {
+                part
+            }
+            .to_owned()
+        };
+        parts.into_iter().map(unquoted).collect()
     }
 
     /// Typed values between commas.

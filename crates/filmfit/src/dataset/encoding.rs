@@ -3,10 +3,10 @@
 use super::{Recipes, Sample};
 use crate::numbers::{range, varies};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// scaled = (value − centre) / half.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Scale {
     pub centre: f64,
     /// 0 for a constant.
@@ -53,7 +53,7 @@ pub(crate) enum Categories {
 }
 
 /// One input of a model.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Input {
     /// A number or a code, scaled; `absent` where the factor does not apply.
@@ -82,7 +82,7 @@ impl Input {
 }
 
 /// The inputs of a model. A factor that is constant in its runs has none.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
 pub(crate) struct Encoding {
     pub inputs: Vec<Input>,

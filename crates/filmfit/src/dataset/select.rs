@@ -2,9 +2,10 @@
 
 use super::syntax::check_range;
 use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted};
-use crate::error::{message, require};
+use crate::error::{message, of_option, require};
 use crate::message::Remedy;
 use crate::numbers::{plain, range};
+use crate::spec::syntax::with_hint_for_several;
 use crate::spec::{Amount, MeasurementError, ResponseBounds, Selection};
 use crate::table::{Column, ColumnKind, Table};
 use crate::{Result, limits};
@@ -111,17 +112,23 @@ impl Dataset {
             has_shares_for_percentages: false,
         };
         for bounds in &selection.bounds {
-            data.set_bounds(bounds)?;
+            data.set_bounds(bounds).map_err(of_option("bounds"))?;
         }
         for error in &selection.measurement_error {
-            data.set_error(error)?;
+            data.set_error(error)
+                .map_err(of_option("measurement_error"))?;
         }
         gaps::resolve(&mut data, table, &chosen.factors, &chosen.responses)?;
         Ok(data)
     }
 
+    fn assigned_response(&self, name: &str) -> Result<usize> {
+        self.response(name)
+            .map_err(|error| with_hint_for_several(error, name))
+    }
+
     fn set_bounds(&mut self, given: &ResponseBounds) -> Result<()> {
-        let at = self.response(&given.response)?;
+        let at = self.assigned_response(&given.response)?;
         let response = &mut self.responses[at];
         let end = |end: &Option<Amount>| {
             end.as_ref()
@@ -152,7 +159,7 @@ impl Dataset {
     }
 
     fn set_error(&mut self, given: &MeasurementError) -> Result<()> {
-        let at = self.response(&given.response)?;
+        let at = self.assigned_response(&given.response)?;
         let response = &mut self.responses[at];
         if given.size.is_percent() {
             let percent = response.quantity.value_of(&given.size.value.into())?;

@@ -4,16 +4,17 @@ use super::objective::Objective;
 use super::targets::{Target, targets};
 use crate::Result;
 use crate::dataset::Recipes;
-use crate::fit::{JointForecast, Limits, Model, no_intervals};
+use crate::fit::{JointForecast, Limits, Model};
 use crate::model::Improvement;
 use crate::space::Space;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 /// Allowed recipes against which a run's centrality is judged.
 const LANDMARKS: usize = 200;
 /// Open recipes among which the most informative is sought.
 const INFORMATIVE_CHOICES: usize = 400;
-/// A model of a few runs is trusted little. This doubt is 1 up to `DOUBTED_RUNS`, and then exp(−runs / `DOUBT_FADES`).
+/// A model of a few runs is trusted little. This doubt is 1 up to `DOUBTED_RUNS`, and then
+/// exp(−(runs − `DOUBTED_RUNS`) / `DOUBT_FADES`).
 const DOUBTED_RUNS: usize = 5;
 const DOUBT_FADES: f64 = 12.0;
 /// At full doubt: the power of centrality, the widening of the model's spread, and the least
@@ -74,33 +75,20 @@ impl<'a> Acquisition<'a> {
 
     /// The logarithm of: the run's standing × the expected improvement past each target × the chance of keeping the limits.
     pub fn score(&self, recipes: &Recipes) -> Result<Vec<f64>> {
-        let mut scores = recipes
-            .iter()
-            .map(|recipe| self.standing(recipe))
-            .collect_vec();
-        for target in &self.targets {
-            let improvement = Improvement {
-                target: target.value,
-                direction: target.direction,
-                margin: MARGIN * self.doubt,
-                widening: 1.0 + WIDENING * self.doubt,
-            };
-            let forecast = self
-                .forecast
-                .of(target.objective.response)?
-                .forecast(recipes);
-            add(
-                &mut scores,
-                improvement
-                    .log_expected(&forecast)
-                    .ok_or_else(no_intervals)?,
-            );
-        }
-        add(
-            &mut scores,
-            self.forecast.log_chance(&self.limits, recipes)?,
-        );
-        Ok(scores)
+        let improvement = |target: &Target| Improvement {
+            response: target.objective.response,
+            target: target.value,
+            direction: target.direction,
+            margin: MARGIN * self.doubt,
+            widening: 1.0 + WIDENING * self.doubt,
+        };
+        let improvements = self.targets.iter().map(improvement).collect_vec();
+        let gains = self.forecast.log_improvement(&improvements, recipes)?;
+        let chances = self.forecast.log_chance(&self.limits, recipes)?;
+        let scores = izip!(recipes.iter(), gains, chances);
+        Ok(scores
+            .map(|(recipe, gain, chance)| self.standing(recipe) + gain + chance)
+            .collect())
     }
 
     /// What speaks for a run before any model, as a logarithm. A model that knows little is least sure
@@ -123,12 +111,6 @@ fn evenly<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
     items.iter().step_by(items.len().div_ceil(most).max(1))
 }
 
-fn add(sums: &mut [f64], parts: Vec<f64>) {
-    for (sum, part) in sums.iter_mut().zip(parts) {
-        *sum += part;
-    }
-}
-
 /// With no goal: the open recipe whose run would most lower the variance of the Gaussian processes over the space.
 pub(super) fn most_informative(
     model: &Model,
@@ -145,13 +127,7 @@ pub(super) fn most_informative(
         return Ok(None);
     }
     let choices = space.recipes(evenly(&open, INFORMATIVE_CHOICES));
-    let mut falls = vec![0.0; choices.len()];
-    for response in 0..model.data().responses.len() {
-        // A response that never varied has no process, and nothing to learn.
-        if let Some(process) = model.narrowed(response, &space.recipes(planned))?.process() {
-            add(&mut falls, process.fall_in_variance(&choices));
-        }
-    }
+    let falls = JointForecast::fall_in_variance(model, &space.recipes(planned), &choices)?;
     let most = falls.into_iter().position_max_by(f64::total_cmp);
     Ok(most.map(|at| choices.get(at).to_vec()))
 }

@@ -6,12 +6,13 @@ use super::{Suggestions, check_count};
 use crate::dataset::{Dataset, Sample};
 use crate::design::blank;
 use crate::error::{message, require};
-use crate::fit::{Model, Predictions};
+use crate::fit::{Findings, Model, Predictions};
 use crate::message::Remedy;
 use crate::numbers::{counted, listing, range, varies};
 use crate::space::Space;
-use crate::spec::{FitSettings, Goal, Kind, Selection, Spec};
+use crate::spec::{FitSettings, Goal, Kind, RecipeSettings, Selection, Spec};
 use crate::table::names;
+use crate::validate::Verdict;
 use crate::{DEFAULT_LEVEL, Message, Progress, Result, Table};
 use itertools::Itertools;
 
@@ -29,7 +30,10 @@ pub fn suggest(
     spec: &Spec,
     progress: &dyn Progress,
 ) -> Result<Suggestions> {
-    let settings = &spec.recipes;
+    let settings = &RecipeSettings {
+        seed: spec.fit.seed,
+        ..spec.recipes.clone()
+    };
     let mut data = match table {
         Some(table) => runs_so_far(table, spec)?,
         None => blank(spec, candidates)?,
@@ -53,6 +57,8 @@ pub fn suggest(
         }
         None => {
             drop_unlearnable(&mut data);
+            // The responses may have other places now.
+            let objectives = Objective::of_goals(&settings.goals, &data)?;
             let model = fit_over(&data, &batch.space, spec, progress)?;
             notes.extend(choose_runs(&mut batch, &model, &objectives, progress)?);
             model.predict_recipes(batch.recipes(), DEFAULT_LEVEL, progress)?
@@ -79,7 +85,7 @@ pub fn suggest(
 fn runs_so_far(table: &Table, spec: &Spec) -> Result<Dataset> {
     let columns = table.names();
     let column_of = |goal: &Goal| {
-        let found = names::find(&columns, goal.response(), "column");
+        let found = names::find(&columns, goal.among(&columns).response(), "column");
         let at = found.map_err(|error| goal.unknown(error, &columns))?;
         Ok(table.unique_name(&table.columns[at]))
     };
@@ -117,7 +123,6 @@ fn is_learnable(sample: &Sample) -> bool {
     sample.exact_replicates().len() >= FEWEST_RECIPES
 }
 
-/// Responses that no goal needs come after those that one does, so the objectives keep their places.
 fn drop_unlearnable(data: &mut Dataset) {
     for response in (0..data.responses.len()).rev() {
         if !is_learnable(&data.sample(response)) {
@@ -193,39 +198,61 @@ fn fit_over(data: &Dataset, space: &Space, spec: &Spec, progress: &dyn Progress)
     Model::over(data.clone(), &ranges, &settings, progress)
 }
 
-/// Fills the batch, and gives a note where the model is not what chose the runs, or should not be trusted.
+/// Fills the batch, and gives notes where the model is not what chose the runs, or should not be trusted.
 fn choose_runs(
     batch: &mut Batch,
     model: &Model,
     objectives: &[Objective],
     progress: &dyn Progress,
-) -> Result<Option<Message>> {
+) -> Result<Vec<Message>> {
     let data = model.data();
     if objectives.is_empty() && model.settings().model != Kind::Gp {
         batch.fill_by_spacing(data);
-        return Ok(Some(message!(
+        return Ok(vec![message!(
             Model,
             "Only a Gaussian process can say which run would teach it most, so these runs are spread evenly over what is allowed."
-        )));
+        )]);
     }
     let mut unproven = Vec::new();
+    let mut notes = Vec::new();
     for response in needed_responses(data, objectives) {
         if !model.shows_evidence(response)? {
             unproven.push(data.responses[response].quantity.bare());
         }
+        notes.extend(from_validation(&model.findings()[response]));
     }
     batch.fill_by_model(model, objectives, progress)?;
-    if unproven.is_empty() {
-        return Ok(None);
+    if !unproven.is_empty() {
+        for run in &mut batch.chosen {
+            run.reason = "only exploring".to_owned();
+        }
+        let names = listing(unproven);
+        let note = message!(Model, "The model shows no evidence yet for {names}, ");
+        notes.insert(
+            0,
+            note.then("so these runs are only exploring: they test its first guess."),
+        );
     }
-    for run in &mut batch.chosen {
-        run.reason = "only exploring".to_owned();
+    Ok(notes)
+}
+
+/// That too little could be held out for a verdict, or that another kind of model did better.
+fn from_validation(findings: &Findings) -> Option<Message> {
+    let validation = findings.validation.as_ref()?;
+    let name = findings.quantity.bare();
+    if validation.verdict == Verdict::TooFew {
+        let count = validation.held_out_recipes;
+        return Some(message!(
+            Model,
+            "A verdict on {name} needs 5 recipes or groups to hold out, and there are {count}."
+        ));
     }
-    Ok(Some(message!(
-        Model,
-        "The model shows no evidence yet for {}, so these runs are only exploring: they test its first guess.",
-        listing(unproven)
-    )))
+    let better = Remedy::set("model", validation.better?);
+    Some(
+        message!(Model, "For {name}, ")
+            .remedy(better)
+            .then(" did clearly better on held-out runs."),
+    )
 }
 
 fn no_room(asked: usize, found: usize) -> Message {

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::dataset::{Bounds, Dataset, Quantity, Recipes};
-use crate::error::{input, require};
+use crate::error::{input, of_option, require};
 use crate::fit::{Chances, JointForecast, Limits, Model};
 use crate::numbers::tidy;
 use crate::spec::{Amount, Goal, Want};
@@ -37,12 +37,12 @@ impl Objective {
     pub fn of_goals(goals: &[Goal], data: &Dataset) -> Result<Vec<Self>> {
         let mut objectives: Vec<Self> = Vec::new();
         for goal in goals {
-            let new = Self::new(goal, data)?;
+            let new = Self::new(goal, data).map_err(of_option("goals"))?;
             let is_alike = |other: &&mut Self| {
                 other.response == new.response && other.has_limits() == new.has_limits()
             };
             match objectives.iter_mut().find(is_alike) {
-                Some(earlier) => *earlier = earlier.joined(new)?,
+                Some(earlier) => *earlier = earlier.joined(new).map_err(of_option("goals"))?,
                 None => objectives.push(new),
             }
         }
@@ -50,6 +50,7 @@ impl Objective {
     }
 
     fn new(goal: &Goal, data: &Dataset) -> Result<Self> {
+        let goal = &goal.among(&data.response_names());
         let found = data.response(goal.response());
         let response = found.map_err(|error| goal.unknown(error, &data.response_names()))?;
         Ok(Self {

@@ -86,9 +86,9 @@ fn error_to_judge_by(held_out: Option<f64>, original: &Forecaster, sample: &Samp
         !error.is_nan(),
         message!(
             Model,
-            "a copy is judged by the model's held-out error; fit it again without "
+            "a copy is judged by the model's held-out error; it needs a fit with "
         )
-        .remedy(Remedy::like("validate", false))
+        .remedy(Remedy::set("validate", true))
     );
     let (low, high) = range(sample.y.iter().copied());
     Ok(error.max(LEAST_ERROR * (high - low)))

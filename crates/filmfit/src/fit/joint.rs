@@ -3,10 +3,10 @@
 //! The responses are taken to be independent. That assumption is made in this file and nowhere else.
 
 use super::Model;
-use crate::dataset::{Bounds, Dataset, Recipes};
+use crate::dataset::{Bounds, Recipes};
 use crate::error::{input, message, require};
 use crate::message::Remedy;
-use crate::model::{CHUNK, Forecaster};
+use crate::model::{CHUNK, Forecaster, Improvement};
 use crate::numbers::generator;
 use crate::{Message, Result};
 use itertools::Itertools;
@@ -36,7 +36,7 @@ pub struct Chances {
 /// The distribution of a new run's responses, at any recipe. Recipes are as for [`Model::predict_recipes`].
 #[derive(Clone, Debug)]
 pub struct JointForecast<'a> {
-    data: &'a Dataset,
+    model: &'a Model,
     by_response: BTreeMap<usize, Arc<Forecaster>>,
 }
 
@@ -52,7 +52,7 @@ impl Model {
         )
     }
 
-    /// The same, as it will be once the `planned` runs are done.
+    /// The same, with each Gaussian process narrowed as the `planned` runs will narrow it. Other kinds stay as they are.
     pub(crate) fn forecast_after(
         &self,
         responses: impl IntoIterator<Item = usize>,
@@ -69,44 +69,54 @@ impl Model {
             by_response.insert(response, self.narrowed(response, planned)?);
         }
         Ok(JointForecast {
-            data: &self.data,
+            model: self,
             by_response,
         })
     }
 }
 
-/// Why a model that takes its intervals from held-out errors gives no chances.
-pub(crate) fn no_intervals() -> Message {
-    message!(
-        Model,
-        "this model has no intervals, so it gives no chances; fit it again without "
-    )
-    .remedy(Remedy::like("validate", false))
-}
-
 impl JointForecast<'_> {
+    /// Why a model that takes its intervals from held-out errors has none.
+    fn no_intervals(&self) -> Message {
+        let fault = message!(
+            Model,
+            "this model has no intervals, so it gives no chances; "
+        );
+        if self.model.settings.validate {
+            let remedy = Remedy::set("model", "gp");
+            fault.then("no run could be held out to measure its error, so it needs more recipes or groups, or ").remedy(remedy)
+        } else {
+            fault
+                .then("it needs a fit with ")
+                .remedy(Remedy::set("validate", true))
+        }
+    }
+
     /// One response's own model.
     pub(crate) fn of(&self, response: usize) -> Result<&Forecaster> {
         let found = self.by_response.get(&response).map(Arc::as_ref);
         found.ok_or_else(|| input!(Model, "the forecast has no response at place {response}"))
     }
 
-    /// For each recipe, the value that a new run's response stays under with the chance `share`.
-    pub fn quantile(&self, response: usize, recipes: &Recipes, share: f64) -> Result<Vec<f64>> {
-        self.data.check_recipes(recipes)?;
+    /// For each recipe, the value that a new run's response stays under with this chance.
+    pub fn quantile(&self, response: usize, recipes: &Recipes, chance: f64) -> Result<Vec<f64>> {
+        self.model.data.check_recipes(recipes)?;
         require!(
-            0.0 < share && share < 1.0,
+            0.0 < chance && chance < 1.0,
             Option,
-            "a share lies between 0 and 1, and {share} does not"
+            "a chance lies between 0 and 1, and {chance} does not"
         );
-        let [values] = self.of(response)?.quantiles(recipes, [share]);
-        require!(!values.iter().any(|value| value.is_nan()), no_intervals());
+        let [values] = self.of(response)?.quantiles(recipes, [chance]);
+        require!(
+            !values.iter().any(|value| value.is_nan()),
+            self.no_intervals()
+        );
         Ok(values)
     }
 
     /// The chances of keeping the limits, of which each response may have one pair.
     pub fn chances(&self, limits: &[Limits], recipes: &Recipes) -> Result<Chances> {
-        self.data.check_recipes(recipes)?;
+        self.model.data.check_recipes(recipes)?;
         let is_one_each = limits.iter().map(|limits| limits.response).all_unique();
         require!(is_one_each, Option, "give each response one pair of limits");
         let of_one = |limits: &Limits| {
@@ -115,7 +125,7 @@ impl JointForecast<'_> {
             let chances = parts.concat();
             require!(
                 !chances.iter().any(|chance| chance.is_nan()),
-                no_intervals()
+                self.no_intervals()
             );
             Ok(chances)
         };
@@ -138,10 +148,42 @@ impl JointForecast<'_> {
         Ok((0..recipes.len()).map(sum).collect())
     }
 
+    /// The logarithm of the expected product of the improvements, up to a constant. For up to about [`CHUNK`] recipes.
+    pub(crate) fn log_improvement(
+        &self,
+        improvements: &[Improvement],
+        recipes: &Recipes,
+    ) -> Result<Vec<f64>> {
+        let mut sums = vec![0.0; recipes.len()];
+        for improvement in improvements {
+            let forecast = self.of(improvement.response)?.forecast(recipes);
+            let logarithms = improvement.log_expected(&forecast);
+            add(&mut sums, logarithms.ok_or_else(|| self.no_intervals())?);
+        }
+        Ok(sums)
+    }
+
+    /// For each recipe, the share of the variance over all of them that a run there would remove, summed
+    /// over the responses that have a Gaussian process. One that never varied has none, and nothing to learn.
+    pub(crate) fn fall_in_variance(
+        model: &Model,
+        planned: &Recipes,
+        recipes: &Recipes,
+    ) -> Result<Vec<f64>> {
+        let mut sums = vec![0.0; recipes.len()];
+        // One response at a time, since a narrowed process takes runs² of memory.
+        for response in 0..model.data.responses.len() {
+            if let Some(process) = model.narrowed(response, planned)?.process() {
+                add(&mut sums, process.fall_in_variance(recipes));
+            }
+        }
+        Ok(sums)
+    }
+
     /// One simulated run of each recipe: its responses, in the order of their places.
     /// Each run is drawn on its own, so the runs share no error of the model.
     pub fn sample(&self, recipes: &Recipes, seed: u64) -> Result<Vec<Vec<f64>>> {
-        self.data.check_recipes(recipes)?;
+        self.model.data.check_recipes(recipes)?;
         let run = |(at, recipe): (usize, &[f64])| {
             let mut random = generator(seed, [at]);
             let one = Recipes::new(recipe.len(), [recipe]);
@@ -150,5 +192,11 @@ impl JointForecast<'_> {
             self.by_response.keys().map(draw).collect()
         };
         recipes.iter().enumerate().map(run).collect()
+    }
+}
+
+fn add(sums: &mut [f64], parts: Vec<f64>) {
+    for (sum, part) in sums.iter_mut().zip(parts) {
+        *sum += part;
     }
 }

@@ -7,7 +7,6 @@ mod predictor;
 mod reach;
 mod training;
 
-pub(crate) use joint::no_intervals;
 pub use joint::{Chances, JointForecast, Limits};
 pub use prediction::{Check, Predicted, Predictions};
 pub use training::fit;

@@ -50,7 +50,7 @@ impl Model {
         Ok(forecaster)
     }
 
-    /// The same, as it will be once the `planned` runs are done.
+    /// The same, with a Gaussian process narrowed as the `planned` runs will narrow it.
     pub(crate) fn narrowed(&self, response: usize, planned: &Recipes) -> Result<Arc<Forecaster>> {
         if planned.is_empty() {
             return self.forecaster(response);

@@ -4,6 +4,7 @@ use super::{Findings, Model};
 use crate::dataset::{Dataset, Runs, Sample};
 use crate::error::require;
 use crate::explain::{Effect, Sweeps};
+use crate::message::{Message, Remedy};
 use crate::model::Learned;
 use crate::progress::Meter;
 use crate::spec::{FitSettings, Kind, Selection};
@@ -26,6 +27,11 @@ pub fn fit(
     settings: &FitSettings,
     progress: &dyn Progress,
 ) -> Result<Model> {
+    require!(
+        settings.validate || !settings.compare_all,
+        Message::about("compare_all", "cannot be used with ")
+            .remedy(Remedy::like("validate", false))
+    );
     let data = Dataset::new(table, selection)?;
     require!(
         !data.responses.is_empty(),
@@ -125,7 +131,7 @@ struct Tests<'a> {
 
 /// One kind, to be fitted to all runs or to one fold's training runs.
 #[derive(Clone, Copy)]
-struct Task<'a> {
+struct FitJob<'a> {
     kind: Kind,
     held_out: Option<&'a [usize]>,
 }
@@ -179,13 +185,13 @@ impl<'a> Plan<'a> {
     }
 
     /// Each kind on all runs, and then without each fold.
-    fn tasks(&self) -> Vec<Task<'a>> {
+    fn tasks(&self) -> Vec<FitJob<'a>> {
         let folds = self.tests.iter().flat_map(|tests| &tests.folds.held_out);
         let parts = [None]
             .into_iter()
             .chain(folds.map(|runs| Some(runs.as_slice())));
         iproduct!(&self.kinds, parts)
-            .map(|(&kind, held_out)| Task { kind, held_out })
+            .map(|(&kind, held_out)| FitJob { kind, held_out })
             .collect()
     }
 
@@ -220,7 +226,7 @@ impl<'a> Plan<'a> {
         } else {
             tasks.len()
         };
-        let run_batch = |batch: &[Task]| {
+        let run_batch = |batch: &[FitJob]| {
             batch
                 .par_iter()
                 .with_max_len(1)
@@ -234,7 +240,7 @@ impl<'a> Plan<'a> {
             .try_collect()
     }
 
-    fn run_task(&self, task: Task, meter: &Meter) -> Result<Fitted> {
+    fn run_task(&self, task: FitJob, meter: &Meter) -> Result<Fitted> {
         meter.check()?;
         let training_runs = self.runs.without(task.held_out.unwrap_or_default());
         let training = training_runs.sample(self.response);

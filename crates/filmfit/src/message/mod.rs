@@ -35,6 +35,8 @@ pub enum Topic {
     Model,
     /// The recipes that are allowed, or that were found.
     Recipes,
+    /// Not known: a model file keeps only the sentence of a note.
+    Unknown,
 }
 
 /// Where the matter is, as far as that is known.

@@ -1,14 +1,11 @@
 //! What the user can change, and how a front end says so.
 
-use crate::spec::{Spec, Task};
-
-/// Arguments of a call that messages name, although they are not part of a [`Spec`].
-const OTHER_KEYS: [&str; 4] = ["at", "grid", "output", "json"];
+use crate::spec::Task;
 
 /// A change of one option.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remedy {
-    /// The option's key in a [`Spec`].
+    /// The option's key in a [`Spec`](crate::Spec), or the name of another argument, such as `at`.
     pub option: &'static str,
     /// What to set it to.
     pub advice: Advice,
@@ -27,10 +24,6 @@ pub enum Advice {
 
 impl Remedy {
     fn new(option: &'static str, advice: Advice) -> Self {
-        debug_assert!(
-            OTHER_KEYS.contains(&option) || Spec::declared(option).is_some(),
-            "there is no option {option}"
-        );
         Self { option, advice }
     }
 

@@ -2,12 +2,11 @@
 
 use crate::dataset::Scale;
 use filmfit_lanes::process::{Component, Mixture};
-use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The held-out error of a kind that has no intervals of its own. New errors are taken to follow
 /// Student's t with this scale, on as many degrees of freedom as there were recipes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HeldOutError {
     pub rmse: f64,
     pub recipes: usize,

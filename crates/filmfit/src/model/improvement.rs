@@ -13,6 +13,8 @@ const LEAST_VARIANCE: f64 = 1e-12;
 
 /// What counts as an improvement of one response.
 pub(crate) struct Improvement {
+    /// The response's place.
+    pub response: usize,
     /// The value to pass.
     pub target: f64,
     /// 1 to pass it upwards, and −1 downwards.

@@ -1,6 +1,7 @@
 //! The paper's search over widths: train every shape, and keep the lowest training error.
 
 use crate::error::require;
+use crate::message::Remedy;
 use crate::numbers::derive_seed;
 use crate::progress::Meter;
 use crate::spec::{SearchSettings, WidthRule};
@@ -34,6 +35,10 @@ impl SearchSettings {
                 .as_ref()
                 .is_none_or(|widths| within(widths, MOST_UNITS)),
             Message::about("widths", format!("must lie within 1..{MOST_UNITS}"))
+        );
+        require!(
+            self.widths.is_none() || self.width_rule.is_none(),
+            Message::about("width_rule", "cannot be used with ").remedy(Remedy::change("widths"))
         );
         require!(
             self.restarts >= 1,

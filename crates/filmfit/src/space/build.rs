@@ -4,7 +4,7 @@ use super::constraint::LinearConstraint;
 use super::mixture::mixtures;
 use super::{Dial, Space, key};
 use crate::dataset::{Dataset, Recipes};
-use crate::error::{message, require};
+use crate::error::{message, of_option, require};
 use crate::message::Remedy;
 use crate::numbers::range;
 use crate::spec::{FactorRange, RecipeSettings};
@@ -22,7 +22,7 @@ impl Space {
         let given = given_dials(data, settings)?;
         let required = settings.require.iter();
         let mut constraints = required
-            .map(|constraint| LinearConstraint::new(constraint, data))
+            .map(|constraint| LinearConstraint::new(constraint, data).map_err(of_option("require")))
             .try_collect()?;
         let candidates = candidates.map(|table| data.candidates(table)).transpose()?;
         if candidates.is_none() {
@@ -78,8 +78,9 @@ impl Space {
 /// For each factor, the dial that the user gave it.
 fn given_dials(data: &mut Dataset, settings: &RecipeSettings) -> Result<Vec<Option<Dial>>> {
     let range_example = Remedy::like("ranges", "temperature=300..600:25");
-    let ranged = dials_of(data, &settings.ranges, &range_example)?;
-    let fixed = dials_of(data, &settings.fix, &Remedy::like("fix", "hours=3"))?;
+    let ranged = dials_of(data, &settings.ranges, &range_example).map_err(of_option("ranges"))?;
+    let fixed =
+        dials_of(data, &settings.fix, &Remedy::like("fix", "hours=3")).map_err(of_option("fix"))?;
     let name = |factor: usize| &data.factors[factor].quantity.name;
     for (factor, dial) in &fixed {
         require!(

@@ -61,7 +61,7 @@ impl LinearConstraint {
             .filter(|term| term.weight != 0.0)
             .collect_vec();
         if terms.is_empty() {
-            return Err(sum.fault("a limit needs a factor", &text));
+            return Err(sum.fault("a constraint needs a factor", &text));
         }
         Ok(Self {
             total: sum.total,
@@ -125,13 +125,13 @@ impl Sum<'_> {
         let message = underlined(message!(Option, "{words}"), self.text, part)
             .remedy(Remedy::like("require", "a+b+c<=100"))
             .then(" or \"2*a-b>=0\"");
-        message.at(|place| place.option = Some("require")).into()
+        message.into()
     }
 
     fn read(&mut self) -> Result<Relation> {
         let comparison = comparisons(self.text).next();
         let comparison =
-            comparison.ok_or_else(|| self.fault("a limit needs <=, >= or =", self.text))?;
+            comparison.ok_or_else(|| self.fault("a constraint needs <=, >= or =", self.text))?;
         self.read_side(comparison.left, 1.0)?;
         self.read_side(comparison.right, -1.0)?;
         Ok(comparison.relation)

@@ -50,7 +50,7 @@ impl From<f64> for Amount {
 /// How to mend a slip that is often made in a number.
 fn hint(text: &str, after_number: &str) -> Option<&'static str> {
     if text.contains(['<', '>', '=']) {
-        Some("give each goal or limit on its own")
+        Some("if these are several, give each on its own")
     } else if after_number.starts_with(',') {
         Some("write it with a decimal point")
     } else if after_number.starts_with(['-', '–']) {
@@ -68,7 +68,10 @@ impl FromStr for Amount {
         let ends = text.char_indices().map(|(at, c)| at + c.len_utf8()).rev();
         let mut readings = ends.filter_map(|end| Some((number(&text[..end])?, text[end..].trim())));
         let longest = readings.next();
-        if let Some(hint) = hint(text, longest.map_or("", |(_, rest)| rest)) {
+        if let Some(hint) = hint(
+            text,
+            longest.map_or_else(|| text.trim_start_matches(|c| c != ','), |(_, rest)| rest),
+        ) {
             return Err(input!(Option, "\"{text}\" is not a number; {hint}"));
         }
         let (value, unit) = longest.ok_or_else(|| input!(Option, "\"{text}\" is not a number"))?;

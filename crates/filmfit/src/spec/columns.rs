@@ -15,7 +15,7 @@ section! {
     pub struct Selection, under "Columns" {
         /// A setting of the process; give several, or separate names by commas
         factors: Vec<String> = Vec::new(), as "NAME", for [Study, Fit, Suggest];
-        /// A measured property, likewise; the responses of goals need not be named again
+        /// A measured property; the responses of goals need not be named again
         responses: Vec<String> = Vec::new(), as "NAME", for [Study, Fit, Suggest];
         /// Numbers in this column are labels
         categorical: Vec<String> = Vec::new(), as "NAME", for Task::ALL;
@@ -23,7 +23,7 @@ section! {
         group: Option<String> = None, as "NAME", for [Fit, Suggest];
         /// A response's physical bounds: NAME=0..100, NAME=0.. or NAME=..1
         bounds: Vec<ResponseBounds> = Vec::new(), as "NAME=LOW..HIGH", for [Fit, Suggest];
-        /// A response's error bar where its cells have no ±: LIDT=15% or thickness=0.5
+        /// A response's error bar where its cells have no ±: LIDT=15% or thickness=0.5. No model uses it
         measurement_error: Vec<MeasurementError> = Vec::new(), as "NAME=SIZE", for [Study, Fit, Suggest];
     }
 }

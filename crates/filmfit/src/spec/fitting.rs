@@ -14,7 +14,7 @@ section! {
     pub struct FitSettings, under "Model" {
         /// The kind of model
         model: Kind = Kind::default(), as "KIND", for [Fit, Suggest];
-        /// Hold out recipes, which gives a verdict and compares the kinds
+        /// Hold out recipes to judge the model and compare the kinds
         validate: bool = true, as "", for [Fit, Suggest];
         /// Compare all five kinds above 300 recipes too
         compare_all: bool = false, as "", for [Fit];

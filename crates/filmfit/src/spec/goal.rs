@@ -1,10 +1,10 @@
 //! Goals: `index>=2.0`, `thickness=40+-1`, `max LIDT`.
 
 use super::Amount;
-use super::syntax::{Comparison, Relation, comparisons, underlined};
+use super::syntax::{Comparison, Relation, comparisons, underlined, with_hint_for_several};
 use super::value::word;
 use crate::error::input;
-use crate::table::{is_unit, without_unit};
+use crate::table::{is_unit, names, without_unit};
 use crate::{Error, Result};
 use std::fmt;
 use std::str::FromStr;
@@ -78,6 +78,20 @@ impl Goal {
         &self.want
     }
 
+    /// The same goal, unless its text names one of the `known` responses only when read the other
+    /// way: `max R>90` is a limit on "max R", or else the maximum of "R>90".
+    pub(crate) fn among(&self, known: &[&str]) -> Self {
+        let is_known = |name: &str| !names::matches(known, name).is_empty();
+        match extreme(&self.text) {
+            Some((name, want)) if !is_known(&self.response) && is_known(name) => Self {
+                response: name.trim().to_owned(),
+                want,
+                text: self.text.clone(),
+            },
+            _ => self.clone(),
+        }
+    }
+
     /// The error, pointing at this goal's numbers.
     pub(crate) fn fault_in_numbers(&self, error: Error) -> Error {
         let last = comparisons(&self.text).last();
@@ -87,12 +101,7 @@ impl Goal {
 
     /// The error of a search for the response among the `known` names.
     pub(crate) fn unknown(&self, error: Error, known: &[&str]) -> Error {
-        let error = match comparisons(&self.response).next() {
-            Some(_) => {
-                error.amended(|message| message.then(". Give each goal or limit on its own"))
-            }
-            None => error,
-        };
+        let error = with_hint_for_several(error, &self.response);
         let is_named = |name: &&&str| self.text.contains(without_unit(name));
         let likely = known.iter().find(is_named).or(known.last());
         let name = self.text.matches(&self.response).next().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! What the user asked for, as typed values.
 //!
-//! Each option is declared once, as a field of one section of the [`Spec`]. The command line's
+//! Each option of a task is declared once, as a field of one section of the [`Spec`]. The command line's
 //! flags, Python's keywords, the page's requests and the command that repeats them are all made
 //! from those declarations.
 
@@ -30,7 +30,7 @@ pub use syntax::Relation;
 pub use value::Form;
 
 use crate::Result;
-use crate::error::input;
+use crate::error::{input, of_option};
 use crate::numbers::listing;
 use declare::Section;
 use itertools::Itertools;
@@ -77,9 +77,7 @@ impl Task {
 
     /// The options that it takes.
     pub fn options(self) -> impl Iterator<Item = &'static Declared> {
-        Spec::declarations()
-            .filter(move |option| option.tasks.contains(&self))
-            .unique_by(|option| option.key)
+        Spec::declarations().filter(move |option| option.tasks.contains(&self))
     }
 
     fn option(self, key: &str) -> Result<&'static Declared> {
@@ -155,14 +153,13 @@ impl Spec {
     /// An option that the task does not take is refused.
     pub fn set(&mut self, task: Task, key: &str, words: &[String]) -> Result<()> {
         let key = task.option(key)?.key;
-        let mut set = |section: &mut dyn Section| {
+        let set = |section: &mut dyn Section| {
             if section.has(task, key) {
                 section.set(key, words)?;
             }
             Ok(())
         };
-        self.change_sections(&mut set)
-            .map_err(|error| error.amended(|message| message.at(|place| place.option = Some(key))))
+        self.change_sections(set).map_err(of_option(key))
     }
 
     /// One option's value, as [`Self::set`] takes it.

@@ -24,7 +24,7 @@ section! {
         encoding: Option<String> = None, as "NAME", for Task::ALL;
         /// What separates the cells: a character, tab or space
         delimiter: Option<char> = None, as "CHAR", for Task::ALL;
-        /// Whether the decimal mark is a comma, where 1,234 could be read two ways
+        /// Settles the decimal mark, where 1,234 could be read two ways
         decimal_comma: Option<bool> = None, as "MARK", for Task::ALL;
         /// What an odd cell means: "n.d.=0", "<0.1=missing" or "o2=O2"
         treat: Vec<Treatment> = Vec::new(), as "TEXT=VALUE", for Task::ALL;

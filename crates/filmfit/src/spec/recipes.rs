@@ -13,7 +13,8 @@ use std::str::FromStr;
 
 section! {
     /// What [`Model::recipe`](crate::Model::recipe) and [`suggest`](crate::suggest) look for.
-    pub struct RecipeSettings, under "Goals and limits" {
+    /// `suggest` takes its seed from [`FitSettings`](crate::FitSettings).
+    pub struct RecipeSettings, under "Goals and allowed recipes" {
         /// "index>=2.0", "thickness=40+-1", "thickness=39..41", "max LIDT" or "min absorption"; several hold together
         goals: Vec<Goal> = Vec::new(), as "GOAL", for [Recipe, Suggest];
         /// How many to give; by default 3 recipes, 1 next run, or enough runs for a first design
@@ -23,11 +24,11 @@ section! {
         /// A factor that keeps one value
         fix: Vec<FactorRange> = Vec::new(), as "NAME=VALUE", for [Recipe, Suggest];
         /// A linear constraint, such as "a+b+c<=100"
-        require: Vec<Constraint> = Vec::new(), as "LIMIT", for [Recipe, Suggest];
+        require: Vec<Constraint> = Vec::new(), as "CONSTRAINT", for [Recipe, Suggest];
         /// A factor whose setting the whole batch shares, as one furnace load does
         same: Vec<String> = Vec::new(), as "NAME", for [Recipe, Suggest];
-        /// The seed of every random choice
-        seed: u64 = crate::DEFAULT_SEED, as "N", for [Recipe, Suggest];
+        /// The seed of the search for recipes
+        seed: u64 = crate::DEFAULT_SEED, as "N", for [Recipe];
     }
 }
 

@@ -82,3 +82,13 @@ pub(crate) fn no_assignment(text: &str, example: crate::message::Remedy) -> Erro
     let fault = message!(Option, "\"{text}\" should look like ");
     fault.remedy(example).into()
 }
+
+/// Adds advice to the error for an unknown name, if the name looks like several values run together.
+pub(crate) fn with_hint_for_several(error: Error, name: &str) -> Error {
+    match comparisons(name).next() {
+        Some(_) => {
+            error.amended(|message| message.then(". If these are several, give each on its own"))
+        }
+        None => error,
+    }
+}

@@ -19,7 +19,7 @@ use crate::{Progress, Result, Table};
 use correlations::correlations;
 use itertools::Itertools;
 use splits::Splits;
-use trial::{Task, Trial};
+use trial::{SplitJob, Trial};
 
 /// Searches that share the lanes are limited to about this many networks, and runs, to bound memory.
 const FITS_AT_ONCE: usize = 200_000;
@@ -66,8 +66,12 @@ pub fn study(
     })
 }
 
-fn tasks<'a>(sample: &'a Sample, splits: &'a Splits, settings: &StudySettings) -> Vec<Task<'a>> {
-    let task = |(split, held_out): (usize, &'a Vec<usize>)| Task {
+fn tasks<'a>(
+    sample: &'a Sample,
+    splits: &'a Splits,
+    settings: &StudySettings,
+) -> Vec<SplitJob<'a>> {
+    let task = |(split, held_out): (usize, &'a Vec<usize>)| SplitJob {
         sample,
         held_out,
         keeps_every_prediction: split == 0 && settings.validation != HoldOut::LeaveOneOut,
@@ -77,7 +81,7 @@ fn tasks<'a>(sample: &'a Sample, splits: &'a Splits, settings: &StudySettings) -
 
 /// One trial for each task, on a table of so many `runs`.
 fn run_in_batches(
-    tasks: &[Task],
+    tasks: &[SplitJob],
     runs: usize,
     settings: &StudySettings,
     progress: &dyn Progress,

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 /// One split of one response's runs.
-pub(super) struct Task<'a> {
+pub(super) struct SplitJob<'a> {
     pub sample: &'a Sample,
     pub held_out: &'a [usize],
     /// Whether to keep the predictions of the training runs too, as the single reported split does.
@@ -69,7 +69,11 @@ impl Trial {
 }
 
 /// The searches of all the tasks run together, so that they fill the lanes.
-pub(super) fn run(tasks: &[Task], settings: &StudySettings, meter: &Meter) -> Result<Vec<Trial>> {
+pub(super) fn run(
+    tasks: &[SplitJob],
+    settings: &StudySettings,
+    meter: &Meter,
+) -> Result<Vec<Trial>> {
     let training = tasks
         .iter()
         .map(|task| task.sample.without(task.held_out))
@@ -85,7 +89,7 @@ pub(super) fn run(tasks: &[Task], settings: &StudySettings, meter: &Meter) -> Re
         .collect()
 }
 
-impl Task<'_> {
+impl SplitJob<'_> {
     /// Scores the networks that the search found, and fits and scores the other models.
     fn trial(
         &self,

@@ -8,81 +8,98 @@ use crate::numbers::listing;
 use crate::{Error, Result};
 use itertools::Itertools;
 
+/// A sheet that cannot be read is taken for a table if more rows than this have several cells.
+const ROWS_OF_NOTES: usize = 5;
+
+/// A sheet, and what came of reading it.
+struct Reading<'a> {
+    sheet: &'a Sheet,
+    table: Result<Table>,
+}
+
 /// The named sheet; or else the one with the most wanted columns; or else the first that holds a table.
 pub(super) fn choose(sheets: &[Sheet], options: &ReadOptions) -> Result<Table> {
     let read = |sheet: &Sheet| {
-        let table = sheet
-            .grid
-            .as_ref()
-            .map_err(Error::clone)
-            .and_then(|grid| Table::from_grid(grid, Dialect::default(), options));
+        let grid = sheet.grid.as_ref().map_err(Error::clone);
+        let table = grid.and_then(|grid| Table::from_grid(grid, Dialect::default(), options));
         let mut table = table.map_err(|error| error.in_sheet(&sheet.name))?;
         table.source.sheet = Some(sheet.name.clone());
         table.sheets = sheets.iter().map(|sheet| sheet.name.clone()).collect();
         Ok(table)
     };
-    if let Some(wanted) = &options.sheet {
-        let known = sheets.iter().map(|sheet| sheet.name.as_str()).collect_vec();
-        let by_number = wanted
-            .parse::<usize>()
-            .ok()
-            .filter(|number| (1..=sheets.len()).contains(number));
-        let exact = known.iter().position(|name| name == wanted);
-        return read(
-            &sheets[exact
-                .or(by_number.map(|number| number - 1))
-                .map_or_else(|| names::find(&known, wanted, "sheet"), Ok)?],
-        );
+    if let Some(name) = &options.sheet {
+        return read(&sheets[named(sheets, name)?]);
     }
-    let is_filled = |sheet: &&Sheet| {
-        !sheet.hidden
-            && !sheet
-                .grid
-                .as_ref()
-                .is_ok_and(|grid| grid.rows().next().is_none())
-    };
-    let mut tables = sheets
+    let shown = sheets
         .iter()
-        .filter(is_filled)
-        .map(|sheet| (sheet, read(sheet)))
+        .filter(|sheet| !sheet.hidden && !is_empty(sheet));
+    let mut readings = shown
+        .map(|sheet| Reading {
+            sheet,
+            table: read(sheet),
+        })
         .collect_vec();
-    require!(!tables.is_empty(), Layout, "its visible sheets are empty");
-    let found = tables
-        .iter()
-        .map(|(sheet, table)| wanted_columns(sheet, table, &options.wanted))
-        .collect_vec();
-    let best = (0..tables.len()).max_set_by_key(|&at| found[at]);
-    if found[best[0]] > 0 {
-        let names = listing(best.iter().map(|&at| format!("\"{}\"", tables[at].0.name)));
-        require!(
-            best.len() == 1,
-            message!(
-                Layout,
-                "several sheets have these columns: {names}; pick one with "
-            )
-            .remedy(Remedy::change("sheet"))
-        );
-        return tables.swap_remove(best[0]).1;
+    require!(!readings.is_empty(), Layout, "its visible sheets are empty");
+    let chosen = with_most_wanted(&readings, &options.wanted)?
+        .or_else(|| readings.iter().position(holds_data))
+        .or_else(|| readings.iter().position(|reading| reading.table.is_ok()));
+    readings.swap_remove(chosen.unwrap_or(0)).table
+}
+
+/// By its exact name, by its number from 1, or by a loose name.
+fn named(sheets: &[Sheet], name: &str) -> Result<usize> {
+    let known = sheets.iter().map(|sheet| sheet.name.as_str()).collect_vec();
+    if let Some(exact) = known.iter().position(|&known| known == name) {
+        return Ok(exact);
     }
-    // A sheet of notes is short of numbers. One that has them and cannot be read is worth its message.
-    let holds_data = |(sheet, table): &(&Sheet, Result<Table>)| match table {
-        Ok(table) => {
-            table.rows.len() > 1
-                && table.columns.len() > 1
-                && table
-                    .columns
-                    .iter()
-                    .any(|column| column.kind == ColumnKind::Number)
+    match name.parse::<usize>() {
+        Ok(number) if (1..=sheets.len()).contains(&number) => Ok(number - 1),
+        _ => names::find(&known, name, "sheet"),
+    }
+}
+
+fn is_empty(sheet: &Sheet) -> bool {
+    sheet
+        .grid
+        .as_ref()
+        .is_ok_and(|grid| grid.rows().next().is_none())
+}
+
+/// The one sheet with the most of the wanted columns; `None` if no sheet has any.
+fn with_most_wanted(readings: &[Reading], wanted: &[String]) -> Result<Option<usize>> {
+    let count = |reading: &Reading| wanted_columns(reading.sheet, &reading.table, wanted);
+    let counts = readings.iter().map(count).collect_vec();
+    let best = (0..counts.len()).max_set_by_key(|&at| counts[at]);
+    if counts[best[0]] == 0 {
+        return Ok(None);
+    }
+    let names = listing(
+        best.iter()
+            .map(|&at| format!("\"{}\"", readings[at].sheet.name)),
+    );
+    require!(
+        best.len() == 1,
+        message!(
+            Layout,
+            "several sheets have these columns: {names}; pick one with "
+        )
+        .remedy(Remedy::change("sheet"))
+    );
+    Ok(Some(best[0]))
+}
+
+/// A sheet of notes is short of numbers. One that has them and cannot be read is worth its message.
+fn holds_data(reading: &Reading) -> bool {
+    match (&reading.table, &reading.sheet.grid) {
+        (Ok(table), _) => {
+            let mut kinds = table.columns.iter().map(|column| column.kind);
+            table.rows.len() > 1 && table.columns.len() > 1 && kinds.contains(&ColumnKind::Number)
         }
-        Err(_) => sheet.grid.as_ref().map_or(true, |grid| {
-            grid.rows().filter(|row| row.cells().len() > 1).count() > 5
-        }),
-    };
-    let first = tables
-        .iter()
-        .position(holds_data)
-        .or_else(|| tables.iter().position(|(_, table)| table.is_ok()));
-    tables.swap_remove(first.unwrap_or(0)).1
+        (Err(_), Ok(grid)) => {
+            grid.rows().filter(|row| row.cells().len() > 1).count() > ROWS_OF_NOTES
+        }
+        (Err(_), Err(_)) => true,
+    }
 }
 
 /// How many of the wanted names a sheet has: among its columns or, if it could not be read, its cells.

@@ -213,19 +213,26 @@ impl From<Axis> for gp::Axis {
 
 impl From<&process::Draw> for Draw {
     fn from(draw: &process::Draw) -> Self {
+        // Every field is named, so that a new one cannot be left out of the file unnoticed.
+        let process::Draw {
+            family,
+            amplitude,
+            noise,
+            transform,
+            factors,
+        } = draw;
+        let process::Noise { variance, shared } = *noise;
+        let process::BoxCox { power, shift } = *transform;
         Self {
-            family: match draw.family {
+            family: match family {
                 process::Family::Network => Family::Network,
                 process::Family::Smooth => Family::Smooth,
             },
-            amplitude: draw.amplitude,
-            noise: draw.noise.variance,
-            shared: draw.noise.shared,
-            transform: Transform {
-                power: draw.transform.power,
-                shift: draw.transform.shift,
-            },
-            factors: freeze(&draw.factors),
+            amplitude: *amplitude,
+            noise: variance,
+            shared,
+            transform: Transform { power, shift },
+            factors: freeze(factors),
         }
     }
 }
@@ -253,13 +260,21 @@ impl From<Draw> for process::Draw {
 
 impl From<&process::FactorTerms> for FactorTerms {
     fn from(terms: &process::FactorTerms) -> Self {
+        let process::FactorTerms {
+            bend,
+            trend,
+            relevance,
+            curvature,
+            additive,
+            additive_rate,
+        } = *terms;
         Self {
-            bend: terms.bend,
-            trend: terms.trend,
-            relevance: terms.relevance,
-            curvature: terms.curvature,
-            own: terms.additive,
-            own_rate: terms.additive_rate,
+            bend,
+            trend,
+            relevance,
+            curvature,
+            own: additive,
+            own_rate: additive_rate,
         }
     }
 }

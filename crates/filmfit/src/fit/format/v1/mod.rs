@@ -2,6 +2,7 @@
 //!
 //! The types here, in `data`, `findings` and `learned` are frozen: their fields, in this order, are the
 //! file. `saving` and `opening` convert from and to the working types, and change when those do.
+//! `learned` has its own conversions, below its types.
 
 mod checks;
 mod data;

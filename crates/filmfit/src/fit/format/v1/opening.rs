@@ -221,7 +221,7 @@ impl From<Effect> for explain::Effect {
 
 /// The file keeps only the sentence of a note.
 fn note(sentence: String) -> Message {
-    Message::new(Topic::Runs, sentence)
+    Message::new(Topic::Unknown, sentence)
 }
 
 fn with_nan(values: &[Option<f64>]) -> Vec<f64> {
