@@ -107,7 +107,37 @@ fn certain<'a>(digits: &str, unit: &'a str) -> Meaning<'a> {
     }
 }
 
+/// A shortcut for the commonest cells, such as `300` and `-1.25`. It leaves `1.250`, whose point may
+/// mark thousands, and all else to [`quantity`].
+fn plain_number(text: &str) -> Option<Meaning<'static>> {
+    let unsigned = text
+        .as_bytes()
+        .strip_prefix(b"-")
+        .unwrap_or(text.as_bytes());
+    let digits = unsigned.iter().take_while(|b| b.is_ascii_digit()).count();
+    let has_point = match &unsigned[digits..] {
+        [] => false,
+        [b'.', fraction @ ..] if fraction.len() != 3 && fraction.iter().all(u8::is_ascii_digit) => {
+            true
+        }
+        _ => return None,
+    };
+    // Adding zero turns −0 into 0.
+    let value = text.parse().ok().filter(|value: &f64| value.is_finite())? + 0.0;
+    Some(Meaning::Number {
+        value: Spelling {
+            with_point: Some(value),
+            with_comma: (!has_point).then_some(value),
+        },
+        error: None,
+        unit: "",
+    })
+}
+
 pub(super) fn typed_meaning(text: &str) -> Meaning<'_> {
+    if let Some(number) = plain_number(text) {
+        return number;
+    }
     let is_in = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(text));
     // Excel keeps a number as text behind an apostrophe, or as ="12".
     let bare = text
@@ -184,10 +214,8 @@ fn is_bound(text: &str) -> bool {
 /// A number, perhaps with ± and a unit: `1.95`, `1,95 ± 0,02 nm`, `12%`.
 fn quantity(text: &str) -> Option<Meaning<'_>> {
     let (value, rest) = number(text)?;
-    let Some((before, after)) = ["±", "+/-", "+-"]
-        .iter()
-        .find_map(|sign| rest.split_once(sign))
-    else {
+    let mut signs = ["±", "+/-", "+-"].into_iter().filter(|_| !rest.is_empty());
+    let Some((before, after)) = signs.find_map(|sign| rest.split_once(sign)) else {
         return Some(Meaning::Number {
             value,
             error: None,
@@ -409,5 +437,30 @@ impl Spelling {
             (Some(point), Some(comma)) => (point == comma).then_some(point),
             (point, comma) => point.or(comma),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    #[test]
+    fn the_shortcut_reads_what_the_full_reader_does() {
+        let spellings = (0..=7).flat_map(|length| {
+            std::iter::repeat_n("-.019".chars(), length).multi_cartesian_product()
+        });
+        let mut shortcuts = 0;
+        for text in spellings.map(String::from_iter) {
+            if let Some(number) = super::plain_number(&text) {
+                // Debug tells 0 from −0.
+                assert_eq!(
+                    format!("{:?}", Some(number)),
+                    format!("{:?}", super::quantity(&text)),
+                    "{text}"
+                );
+                shortcuts += 1;
+            }
+        }
+        assert!(shortcuts > 5000);
     }
 }

@@ -89,7 +89,7 @@ pub(super) fn find<'a>(
     let headings = within
         .iter()
         .map(|&row| plain::in_header(row, &header, user));
-    let lines = titles.chain(headings).chain(lines).collect_vec();
+    lines.splice(..0, titles.chain(headings));
 
     let layout = Layout::new(header, &lines, &sheet.moves)?;
     if !user.has_area {
