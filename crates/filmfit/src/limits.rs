@@ -14,3 +14,5 @@ pub const FILE_BYTES: usize = 100_000_000;
 pub const ROWS: usize = 1_000_000;
 /// Cells of a table, empty ones included.
 pub const CELLS: usize = 25_000_000;
+/// The size of a setting or a measurement. Sums of squares of larger values overflow.
+pub(crate) const LARGEST_VALUE: f64 = 1e100;

@@ -3,6 +3,7 @@
 use super::syntax::check_range;
 use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted};
 use crate::error::{message, of_option, require};
+use crate::limits::LARGEST_VALUE;
 use crate::message::Remedy;
 use crate::numbers::{plain, range};
 use crate::spec::syntax::with_hint_for_several;
@@ -10,9 +11,6 @@ use crate::spec::{Amount, MeasurementError, ResponseBounds, Selection};
 use crate::table::{Column, ColumnKind, Table};
 use crate::{Result, limits};
 use itertools::Itertools;
-
-/// Sums of squares of larger values overflow.
-const LARGEST_VALUE: f64 = 1e100;
 
 pub(super) fn is_among(column: &Column, others: &[&Column]) -> bool {
     others.iter().any(|&other| std::ptr::eq(other, column))

@@ -4,6 +4,7 @@ use super::objective::Objective;
 use crate::dataset::{Dataset, Recipes};
 use crate::error::require;
 use crate::fit::{Model, Predictions};
+use crate::limits::LARGEST_VALUE;
 use crate::numbers::{range, spaced};
 use crate::spec::Goal;
 use crate::{Result, Silent};
@@ -39,8 +40,8 @@ impl Model {
     /// A prediction profile. `recipe` has a value for every factor, with labels as their codes.
     pub fn profile(&self, recipe: &[f64], goals: &[Goal], level: f64) -> Result<Profile> {
         let data = self.data();
-        let is_whole =
-            recipe.len() == data.factors.len() && recipe.iter().all(|value| value.abs() < 1e100);
+        let is_whole = recipe.len() == data.factors.len()
+            && recipe.iter().all(|value| value.abs() < LARGEST_VALUE);
         require!(
             is_whole && data.can_hold(&Recipes::new(recipe.len(), [recipe])),
             Option,

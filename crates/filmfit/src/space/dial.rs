@@ -3,11 +3,10 @@
 use crate::Result;
 use crate::dataset::{Dataset, Factor, syntax};
 use crate::error::require;
+use crate::limits::LARGEST_VALUE;
 use crate::numbers::{range, tidy};
 use itertools::Itertools;
 
-/// Beyond this, sums of squares overflow.
-const LARGEST_SETTING: f64 = 1e100;
 const MOST_STEPS: f64 = 1e12;
 /// A range with no step of its own has at least this many.
 const FEWEST_STEPS: f64 = 20.0;
@@ -97,9 +96,9 @@ impl Dial {
         let name = &factor.quantity.name;
         require!(!values.is_empty(), Option, "{name} was given no value");
         require!(
-            values.iter().all(|value| value.abs() < LARGEST_SETTING),
+            values.iter().all(|value| value.abs() < LARGEST_VALUE),
             Option,
-            "a setting of {name} is beyond the limit of {LARGEST_SETTING:e}"
+            "a setting of {name} is beyond the limit of {LARGEST_VALUE:e}"
         );
         Ok(Self::among(values))
     }
@@ -115,7 +114,7 @@ impl Dial {
         syntax::check_range((low, high), step, name)?;
         let size = low.abs().max(high.abs());
         require!(
-            size < LARGEST_SETTING,
+            size < LARGEST_VALUE,
             Option,
             "the range of {name} is too wide"
         );
