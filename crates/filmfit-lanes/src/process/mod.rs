@@ -26,6 +26,17 @@ pub use noise::Noise;
 pub use posterior::{LeaveOneOut, Posterior};
 pub use warp::{BoxCox, Warp};
 
+/// On which side of a recorded value the truth lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    /// At or under it.
+    Below,
+    /// The value was measured.
+    Exact,
+    /// At or over it.
+    Above,
+}
+
 /// The runs of a process, with replicates together.
 #[derive(Clone, Debug)]
 pub struct Runs {

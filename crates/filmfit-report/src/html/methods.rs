@@ -211,7 +211,7 @@ fn fit_validation(model: &Model) -> String {
     if fold_counts.iter().all(|&folds| folds == 0) {
         return "It was not validated.".to_owned();
     }
-    let units = if model.data().groups.is_empty() {
+    let units = if model.data().circumstances.stated_grouping().is_none() {
         "recipes"
     } else {
         "groups of runs"

@@ -14,8 +14,6 @@ use std::ops::RangeInclusive;
 
 /// So many whole numbers in a row, from 0 or 1, may be the codes of labels.
 const CODED_LEVELS: RangeInclusive<usize> = 3..=8;
-/// A percentage whose greatest value lies here may have a bound at 100.
-const NEAR_HUNDRED: RangeInclusive<f64> = 90.0..=100.0;
 
 /// Finds the controls, drops the runs that lack a factor, and writes the notes.
 pub(super) fn resolve(
@@ -254,17 +252,6 @@ fn note_responses(data: &mut Dataset) {
     for response in &data.responses {
         let name = &response.quantity.name;
         let (low, high) = range(response.values());
-        if is_percent(&response.quantity)
-            && low >= 0.0
-            && NEAR_HUNDRED.contains(&high)
-            && response.bounds.upper.is_none()
-        {
-            let bare = response.quantity.bare();
-            let words = format!("If {bare} cannot pass 100, fit and suggest take ");
-            let remedy = Remedy::set("bounds", format!("{bare}=0..100"));
-            data.notes
-                .push(about_column(name, words).remedy(remedy).then("."));
-        }
         if low.is_finite() && data.rows.len() > 1 && !varies((low, high)) {
             let words = format!(
                 "{name} is {} in every run, and is predicted as that.",

@@ -1,5 +1,6 @@
 //! The chosen columns of a table as factors, responses and recipes.
 
+mod circumstances;
 mod columns;
 mod controls;
 mod encoding;
@@ -17,13 +18,14 @@ mod select;
 pub(crate) mod syntax;
 mod typical;
 
+pub use circumstances::{Circumstances, Grouping, Order, Standing};
 pub use columns::{Bounds, Factor, Quantity};
 pub use controls::Control;
 pub(crate) use encoding::{Categories, Encoding, Input, Scale};
 pub use points::Points;
 pub use recipes::Recipes;
 pub(crate) use replicates::{compare, deal};
-pub use response::{Observation, Response};
+pub use response::{Observation, Response, Side};
 pub(crate) use runs::Runs;
 pub(crate) use sample::Sample;
 pub(crate) use select::quantity;
@@ -50,8 +52,8 @@ pub struct Dataset {
     pub recipes: Recipes,
     /// The measured properties.
     pub responses: Vec<Response>,
-    /// Runs with one code here share a fold; NaN stands alone. Empty without a group column.
-    pub groups: Vec<f64>,
+    /// Which runs may share an error, and the sequence in which they were made.
+    pub circumstances: Circumstances,
     /// The runs that are marked `failed`. Each response that such a run lacks is [`Observation::Failed`].
     /// A run stays here when the response in which it failed is set aside.
     pub failed: Vec<usize>,
@@ -81,7 +83,7 @@ impl Dataset {
             rows: Vec::new(),
             recipes,
             responses,
-            groups: Vec::new(),
+            circumstances: Circumstances::default(),
             failed: Vec::new(),
             left_out: Some(Vec::new()),
             notes: Vec::new(),

@@ -9,8 +9,7 @@ impl Dataset {
         for response in &mut self.responses {
             response.keep_runs(runs);
         }
-        let group = |&run: &usize| self.groups.get(run).copied();
-        self.groups = runs.iter().filter_map(group).collect();
+        self.circumstances = self.circumstances.subset(runs);
         self.rows = runs.iter().map(|&run| self.rows[run]).collect();
         let new_place = |run| runs.binary_search(run).ok();
         self.failed = self.failed.iter().filter_map(new_place).collect();

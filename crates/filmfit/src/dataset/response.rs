@@ -3,6 +3,8 @@
 use super::{Bounds, Quantity};
 use serde::{Serialize, Serializer};
 
+pub use filmfit_lanes::process::Side;
+
 /// What one run showed of one response.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Observation {
@@ -13,6 +15,12 @@ pub enum Observation {
         /// Its stated ±.
         error: Option<f64>,
     },
+    /// It is known only to lie at or under this limit.
+    Below(f64),
+    /// It is known only to lie at or over this limit.
+    Above(f64),
+    /// An outcome's label, by its place in the response's levels.
+    Label(usize),
     /// The run failed, and gave no value.
     Failed,
     /// It was not measured, or not yet.
@@ -20,10 +28,11 @@ pub enum Observation {
 }
 
 impl Observation {
-    /// The measurement, if there is one.
+    /// The measurement, the limit that it lies beyond, or the label's place.
     pub fn value(self) -> Option<f64> {
         match self {
-            Self::Exact { value, .. } => Some(value),
+            Self::Exact { value, .. } | Self::Below(value) | Self::Above(value) => Some(value),
+            Self::Label(place) => Some(place as f64),
             Self::Failed | Self::Missing => None,
         }
     }
@@ -32,7 +41,16 @@ impl Observation {
     pub fn error(self) -> Option<f64> {
         match self {
             Self::Exact { error, .. } => error,
-            Self::Failed | Self::Missing => None,
+            _ => None,
+        }
+    }
+
+    /// On which side of its value the truth lies.
+    pub fn side(self) -> Side {
+        match self {
+            Self::Below(_) => Side::Below,
+            Self::Above(_) => Side::Above,
+            _ => Side::Exact,
         }
     }
 }
@@ -42,8 +60,12 @@ impl Observation {
 pub struct Response {
     /// Its name and unit.
     pub quantity: Quantity,
-    /// The physical bounds that the user gave.
-    pub bounds: Bounds,
+    /// An outcome's labels, the favourable one first; `None` for a number.
+    pub levels: Option<Vec<String>>,
+    /// The physical bounds that the user gave, which may be open at both ends.
+    pub bounds: Option<Bounds>,
+    /// 100 or 1, if its name or unit says that it is a share of a whole.
+    pub whole: Option<f64>,
     entries: Vec<Entry>,
 }
 
@@ -81,7 +103,9 @@ impl Response {
         let entry = |(&value, &error)| Entry::new(unless_nan(value), unless_nan(error));
         Self {
             quantity,
-            bounds: Bounds::default(),
+            levels: None,
+            bounds: None,
+            whole: None,
             entries: values.iter().zip(errors).map(entry).collect(),
         }
     }
@@ -117,7 +141,7 @@ impl Response {
             let error = Some(entry.error().unwrap_or(size));
             match &mut entry.observation {
                 Observation::Exact { error: own, .. } => *own = error,
-                Observation::Failed | Observation::Missing => entry.unused_error = error,
+                _ => entry.unused_error = error,
             }
         }
     }
@@ -162,7 +186,7 @@ impl Serialize for Response {
             quantity: &self.quantity,
             values: self.values(),
             errors: self.errors(),
-            bounds: self.bounds,
+            bounds: self.bounds.unwrap_or_default(),
         }
         .serialize(to)
     }

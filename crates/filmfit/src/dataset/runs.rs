@@ -1,6 +1,6 @@
 //! A choice of a dataset's runs, such as those that one fold trains on.
 
-use super::{Dataset, Recipes, Sample, replicates};
+use super::{Circumstances, Dataset, Observation, Recipes, Sample, replicates};
 use itertools::Itertools;
 
 /// Some of a dataset's runs, with the observations of every response. It shows nothing of the others.
@@ -50,21 +50,30 @@ impl Runs<'_> {
     pub fn sample(&self, response: usize) -> Sample {
         let measured = self.measuring(response);
         let response = &self.data.responses[response];
-        let values = self.places.iter().filter_map(|&run| response.value(run));
+        let observations = measured.places.iter().map(|&run| response.observation(run));
         Sample {
             categorical: self.categorical(),
             recipes: measured.recipes(),
-            y: values.collect(),
-            groups: measured.groups(),
+            y: observations
+                .clone()
+                .filter_map(Observation::value)
+                .collect(),
+            sides: observations.clone().map(Observation::side).collect(),
+            errors: observations.map(|run| run.error().unwrap_or(0.0)).collect(),
+            labels: response.levels.as_ref().map(Vec::len),
+            circumstances: measured.circumstances(),
             runs: measured.places,
             bounds: response.bounds,
+            whole: response.whole,
         }
     }
 
     /// Sets of runs that must be held out together: replicates, joined by the user's groups.
     pub fn inseparable(&self) -> Vec<Vec<usize>> {
         let sets = replicates::near(&self.recipes(), &self.categorical());
-        replicates::join_groups(sets, &self.groups())
+        let circumstances = self.circumstances();
+        let stated = circumstances.stated_grouping();
+        replicates::join_groups(sets, stated.map_or(&[], |grouping| &grouping.codes))
     }
 
     /// For each factor, whether it is a category.
@@ -77,10 +86,8 @@ impl Runs<'_> {
         self.data.recipes.subset(self.places.iter().copied())
     }
 
-    /// Empty without a group column.
-    fn groups(&self) -> Vec<f64> {
-        let group = |&run: &usize| self.data.groups.get(run).copied();
-        self.places.iter().filter_map(group).collect()
+    fn circumstances(&self) -> Circumstances {
+        self.data.circumstances.subset(&self.places)
     }
 
     fn measuring(&self, response: usize) -> Self {

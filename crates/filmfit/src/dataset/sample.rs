@@ -1,7 +1,7 @@
 //! One response's numbers in some runs. A model sees nothing else, so held-out runs cannot reach it.
 
 use super::runs::others;
-use super::{Bounds, Recipes, replicates};
+use super::{Bounds, Circumstances, Recipes, Side, replicates};
 use crate::numbers::range;
 
 /// A response rests on zero if this many runs measured exactly zero, and none less.
@@ -13,14 +13,21 @@ pub(crate) struct Sample {
     /// For each factor, whether it is a category.
     pub categorical: Vec<bool>,
     pub recipes: Recipes,
-    /// Each run's measurement.
+    /// Each run's measurement, the limit that it lies beyond, or its label's place.
     pub y: Vec<f64>,
+    /// On which side of `y` each run's truth lies.
+    pub sides: Vec<Side>,
+    /// Each run's stated ±, or 0.
+    pub errors: Vec<f64>,
+    /// The number of an outcome's labels; `None` for a number.
+    pub labels: Option<usize>,
     /// Each run's place in the dataset.
     pub runs: Vec<usize>,
-    /// The user's groups, or empty.
-    pub groups: Vec<f64>,
+    pub circumstances: Circumstances,
     /// The bounds that the user gave.
-    pub bounds: Bounds,
+    pub bounds: Option<Bounds>,
+    /// 100 or 1, for a share of a whole.
+    pub whole: Option<f64>,
 }
 
 impl Sample {
@@ -34,10 +41,11 @@ impl Sample {
             recipes: self.recipes.subset(indices.iter().copied()),
             y: indices.iter().map(|&at| self.y[at]).collect(),
             runs: indices.iter().map(|&at| self.runs[at]).collect(),
-            groups: indices
-                .iter()
-                .filter_map(|&at| self.groups.get(at).copied())
-                .collect(),
+            sides: indices.iter().map(|&at| self.sides[at]).collect(),
+            errors: indices.iter().map(|&at| self.errors[at]).collect(),
+            labels: self.labels,
+            circumstances: self.circumstances.subset(indices),
+            whole: self.whole,
             bounds: self.bounds,
         }
     }
@@ -57,9 +65,10 @@ impl Sample {
     pub fn prediction_bounds(&self) -> Bounds {
         let zeros = self.y.iter().filter(|&&y| y == 0.0).count();
         let rests_on_zero = zeros >= ZEROS_AT_REST && self.y.iter().all(|&y| y >= 0.0);
+        let stated = self.bounds.unwrap_or_default();
         Bounds {
-            lower: self.bounds.lower.or(rests_on_zero.then_some(0.0)),
-            ..self.bounds
+            lower: stated.lower.or(rests_on_zero.then_some(0.0)),
+            ..stated
         }
     }
 
@@ -75,6 +84,10 @@ impl Sample {
 
     /// Sets of runs that must be held out together: replicates, joined by the user's groups.
     pub fn inseparable(&self) -> Vec<Vec<usize>> {
-        replicates::join_groups(self.replicates(), &self.groups)
+        let stated = self.circumstances.stated_grouping();
+        replicates::join_groups(
+            self.replicates(),
+            stated.map_or(&[], |grouping| &grouping.codes),
+        )
     }
 }

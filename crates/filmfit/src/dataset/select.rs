@@ -1,7 +1,10 @@
 //! From a table and the user's choice of columns to a dataset.
 
 use super::syntax::check_range;
-use super::{Bounds, Dataset, Factor, Quantity, Recipes, Response, compare, gaps, quoted};
+use super::{
+    Bounds, Circumstances, Dataset, Factor, Grouping, Quantity, Recipes, Response, Standing,
+    compare, gaps, quoted,
+};
 use crate::error::{message, of_option, require};
 use crate::limits::LARGEST_VALUE;
 use crate::message::Remedy;
@@ -53,8 +56,8 @@ impl<'a> Chosen<'a> {
         is_among(column, &self.labelled)
     }
 
-    /// Each run's code in the group column; empty without one.
-    fn groups(&self, table: &Table, name: Option<&str>) -> Result<Vec<f64>> {
+    /// The grouping by the named column.
+    fn groups(&self, table: &Table, name: Option<&str>) -> Result<Vec<Grouping>> {
         let Some(name) = name else {
             return Ok(Vec::new());
         };
@@ -66,7 +69,11 @@ impl<'a> Chosen<'a> {
             "\"{}\" cannot be both a category and the group: no fold would know the label that it holds out",
             column.name
         );
-        Ok(table.labels(column)?.codes)
+        Ok(vec![Grouping {
+            name: column.name.clone(),
+            standing: Standing::Stated,
+            codes: table.labels(column)?.codes,
+        }])
     }
 }
 
@@ -103,7 +110,10 @@ impl Dataset {
             rows: table.rows.clone(),
             responses: chosen.responses.iter().map(response).try_collect()?,
             recipes,
-            groups: chosen.groups(table, selection.group.as_deref())?,
+            circumstances: Circumstances {
+                groupings: chosen.groups(table, selection.group.as_deref())?,
+                order: None,
+            },
             failed: Vec::new(),
             left_out: None,
             notes: Vec::new(),
@@ -140,7 +150,7 @@ impl Dataset {
         if let Some(ends) = bounds.lower.zip(bounds.upper) {
             check_range(ends, None, &response.quantity.name)?;
         }
-        response.bounds = bounds;
+        response.bounds = Some(bounds);
         for (value, &row) in response.values().into_iter().zip(&self.rows) {
             require!(
                 value.is_nan() || bounds.hold(value) == value,

@@ -1,7 +1,7 @@
 //! Tables that are drawn from a prior, for tests.
 
 use super::prior::{Constants, Prior};
-use crate::dataset::{Bounds, Recipes, Sample};
+use crate::dataset::{Circumstances, Recipes, Sample, Side};
 use crate::numbers::generator;
 use filmfit_dense::Cholesky;
 use filmfit_lanes::process::{Draw, Family, Posterior, Runs};
@@ -28,8 +28,12 @@ pub(super) fn table(constants: Constants, runs: usize, seed: u64) -> Sample {
         recipes: Recipes::new(FACTORS, x.chunks(FACTORS)),
         y: cholesky.colour(&normals(&mut random, runs)),
         runs: (0..runs).collect(),
-        groups: Vec::new(),
-        bounds: Bounds::default(),
+        sides: vec![Side::Exact; runs],
+        errors: vec![0.0; runs],
+        labels: None,
+        circumstances: Circumstances::default(),
+        bounds: None,
+        whole: None,
     }
 }
 

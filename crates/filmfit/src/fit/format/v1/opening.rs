@@ -29,7 +29,17 @@ fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
         rows: data.rows,
         recipes: dataset::Recipes::new(width, settings.chunks(width)),
         responses: thaw(data.responses),
-        groups: with_nan(&data.groups),
+        circumstances: dataset::Circumstances {
+            groupings: (!data.groups.is_empty())
+                .then(|| dataset::Grouping {
+                    name: "group".to_owned(),
+                    standing: dataset::Standing::Stated,
+                    codes: with_nan(&data.groups),
+                })
+                .into_iter()
+                .collect(),
+            order: None,
+        },
         failed: Vec::new(),
         left_out: data.left_out.map(thaw),
         notes: data.notes.into_iter().map(note).collect(),
@@ -106,7 +116,7 @@ impl From<Response> for dataset::Response {
         let values = with_nan(&response.values);
         let errors = with_nan(&response.errors);
         let mut opened = Self::new(quantity, &values, &errors);
-        opened.bounds = response.bounds.into();
+        opened.bounds = Some(response.bounds.into());
         opened
     }
 }

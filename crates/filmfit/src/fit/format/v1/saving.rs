@@ -29,7 +29,12 @@ impl From<&dataset::Dataset> for Data {
                 values: without_nan(data.recipes.iter().flatten()),
             },
             responses: freeze(&data.responses),
-            groups: without_nan(&data.groups),
+            groups: without_nan(
+                data.circumstances
+                    .stated_grouping()
+                    .into_iter()
+                    .flat_map(|grouping| &grouping.codes),
+            ),
             failed: data.failed.clone(),
             left_out: data.left_out.as_deref().map(freeze),
             notes: data.notes.iter().map(ToString::to_string).collect(),
@@ -99,7 +104,7 @@ impl From<&dataset::Response> for Response {
             unit: response.quantity.unit.clone(),
             values: without_nan(&response.values()),
             errors: without_nan(&response.errors()),
-            bounds: response.bounds.into(),
+            bounds: response.bounds.unwrap_or_default().into(),
         }
     }
 }
