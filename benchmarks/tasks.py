@@ -54,7 +54,7 @@ Predictor = Callable[[Task, list[Row], list[Row]], Guesses]
 Chooser = Callable[[Task, list[Row], list[Row]], int]
 
 
-def _tables(folder: Path) -> Iterator[tuple[dict[str, Any], list[Row]]]:
+def tables(folder: Path) -> Iterator[tuple[dict[str, Any], list[Row]]]:
     for table in json.loads((folder / "index.json").read_text("utf-8")):
         with (folder / table["file"]).open(encoding="utf-8") as file:
             yield table, list(csv.DictReader(file))
@@ -62,7 +62,7 @@ def _tables(folder: Path) -> Iterator[tuple[dict[str, Any], list[Row]]]:
 
 def accuracy_tasks(folder: Path) -> Iterator[Task]:
     """The first two outputs of each table that has 8 recipes or more and 12 inputs or fewer."""
-    for table, rows in _tables(folder):
+    for table, rows in tables(folder):
         for output in table["outputs"][:2]:
             task = Task(f"{table['name']}:{output}", table["inputs"], table["categorical"], output, rows)
             if len(task.inputs) <= 12 and len({task.recipe(row) for row in rows}) >= 8:
@@ -111,7 +111,7 @@ def accuracy(task: Task, predict: Predictor) -> dict[str, float]:
 
 def campaign_tasks(folder: Path) -> Iterator[Task]:
     """Tables used as a pool of possible runs, replicates averaged."""
-    for table, rows in _tables(folder):
+    for table, rows in tables(folder):
         if "campaign" in table:
             output, goal = table["campaign"]["output"], table["campaign"]["goal"]
             raw = Task(table["name"], table["inputs"], table["categorical"], output, rows)
