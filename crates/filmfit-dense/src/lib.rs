@@ -7,7 +7,8 @@
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::linalg::triangular_inverse::invert_lower_triangular;
+use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 /// The lower factor L of a symmetric positive definite matrix A = L Lᵀ.
 #[derive(Clone, Debug)]
@@ -56,6 +57,16 @@ impl Cholesky {
     /// L b, which undoes [`whiten`](Self::whiten).
     pub fn colour(&self, b: &[f64]) -> Vec<f64> {
         (0..b.len()).map(|i| dot(self.row(i), &b[..=i])).collect()
+    }
+
+    /// The diagonal of A⁻¹: the squared length of each column of L⁻¹.
+    pub fn inverse_diagonal(&self) -> Vec<f64> {
+        let entry = |i: usize, j: usize| self.row(i).get(j).copied().unwrap_or(0.0);
+        let lower = Mat::from_fn(self.order, self.order, entry);
+        let mut inverse = Mat::zeros(self.order, self.order);
+        invert_lower_triangular(inverse.as_mut(), lower.as_ref(), Par::Seq);
+        let squares = |j: usize| dot(inverse.col_as_slice(j), inverse.col_as_slice(j));
+        (0..self.order).map(squares).collect()
     }
 
     /// b ← A⁻¹ b.

@@ -91,9 +91,29 @@ impl<S: Simd> Triangle<S> {
     /// Becomes the Cholesky factor of the matrix whose tiles `source` gives, with 1 / Lᵢᵢ on the
     /// diagonal. A lane that is not positive definite gets NaN.
     #[inline(always)]
-    pub fn factor(&mut self, order: usize, mut source: impl FnMut(usize, usize) -> Tile<S>) {
-        self.resize(order);
+    pub fn factor(&mut self, order: usize, source: impl FnMut(usize, usize) -> Tile<S>) {
         let one = splat(self.simd, 1.0);
+        self.factor_with(
+            order,
+            source,
+            #[inline(always)]
+            |_, tile| {
+                for c in 0..4 {
+                    eliminate::<S>(tile, c, one);
+                }
+            },
+        );
+    }
+
+    /// The same, where `finish` factors each diagonal tile. It also gets the finished columns to its left.
+    #[inline(always)]
+    pub fn factor_with(
+        &mut self,
+        order: usize,
+        mut source: impl FnMut(usize, usize) -> Tile<S>,
+        mut finish: impl FnMut(&[Quad<S>], &mut Tile<S>),
+    ) {
+        self.resize(order);
         for first in (0..self.panels).step_by(PANEL_GROUP) {
             let end = self.panels.min(first + PANEL_GROUP);
             for j in 0..end {
@@ -105,7 +125,7 @@ impl<S: Simd> Triangle<S> {
                         &self.panel(j)[..4 * j],
                     );
                     if i == j {
-                        factor_tile::<S>(&mut tile, one);
+                        finish(&self.panel(j)[..4 * j], &mut tile);
                     } else {
                         divide_tile::<S>(&mut tile, self.tile(j, j));
                     }
@@ -162,19 +182,17 @@ impl<S: Simd> Triangle<S> {
     }
 }
 
-/// The Cholesky factor of a diagonal tile.
+/// One step of the Cholesky factor of a diagonal tile: finishes column c.
 #[inline(always)]
-fn factor_tile<S: Simd>(tile: &mut Tile<S>, one: V<S>) {
-    for c in 0..4 {
-        let reciprocal = one / tile[c][c].sqrt();
-        tile[c][c] = reciprocal;
-        for r in c + 1..4 {
-            tile[c][r] *= reciprocal;
-        }
-        for later in c + 1..4 {
-            for r in later..4 {
-                tile[later][r] = tile[c][r].mul_add(-tile[c][later], tile[later][r]);
-            }
+pub(crate) fn eliminate<S: Simd>(tile: &mut Tile<S>, c: usize, one: V<S>) {
+    let reciprocal = one / tile[c][c].sqrt();
+    tile[c][c] = reciprocal;
+    for r in c + 1..4 {
+        tile[c][r] *= reciprocal;
+    }
+    for later in c + 1..4 {
+        for r in later..4 {
+            tile[later][r] = tile[c][r].mul_add(-tile[c][later], tile[later][r]);
         }
     }
 }

@@ -83,3 +83,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const DEFAULT_SEED: u64 = 1;
 /// The share of new runs that an interval should hold, unless another is given.
 pub const DEFAULT_LEVEL: f64 = 0.9;
+
+pub(crate) fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}

@@ -23,6 +23,20 @@ pub(crate) fn deviation(values: &[f64]) -> f64 {
     rms(values.iter().map(|value| value - centre))
 }
 
+/// Pearson's correlation; NaN if either list is constant.
+pub(crate) fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    let standardised = |values: &[f64]| {
+        let centre = mean(values);
+        let spread = deviation(values);
+        values
+            .iter()
+            .map(|value| (value - centre) / spread)
+            .collect_vec()
+    };
+    let products = filmfit_dense::dot(&standardised(a), &standardised(b));
+    (products / a.len() as f64).clamp(-1.0, 1.0)
+}
+
 /// The least and greatest value, passing over NaN; (∞, −∞) if there is none.
 pub fn range(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     values
@@ -30,6 +44,14 @@ pub fn range(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
         .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
             (low.min(value), high.max(value))
         })
+}
+
+/// The place of the greatest chance, and the first of equal ones. NaN is passed over.
+pub(crate) fn likeliest(chances: impl Iterator<Item = f64>) -> Option<usize> {
+    let known = chances.enumerate().filter(|(_, chance)| !chance.is_nan());
+    known
+        .min_by(|a, b| b.1.total_cmp(&a.1))
+        .map(|(place, _)| place)
 }
 
 /// Whether a range is wider than the rounding of its ends.

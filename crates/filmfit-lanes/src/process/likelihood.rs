@@ -4,15 +4,18 @@
 //! ```text
 //! ln p = ln |Jacobian of the warp| − ½ ‖L⁻¹ m‖² + ln p(scatter) − Σ ln Lᵢᵢ
 //! ```
+//!
+//! A run that has only a limit gives the logarithm of its chance instead (`censoring`).
 
+use super::censoring::truncate;
 use super::covariance::Covariance;
 use super::noise::{self, NoiseParts};
 use super::replicates::Scatter;
 use super::warp::LaneWarp;
-use super::{Draw, Runs};
+use super::{Draw, Runs, Side};
 use crate::math::ln;
-use crate::triangle::{Tile, Triangle};
-use crate::vector::{V, dot, splat};
+use crate::triangle::{Quad, Tile, Triangle, eliminate};
+use crate::vector::{V, splat};
 use fearless_simd::prelude::*;
 
 /// The runs, with the memory that every evaluation reuses.
@@ -23,6 +26,10 @@ pub(super) struct Likelihood<'a, S: Simd> {
     values: Vec<V<S>>,
     /// Their mean for each recipe.
     means: Vec<V<S>>,
+    /// The variance of each recipe's mean about f.
+    noises: Vec<V<S>>,
+    /// L⁻¹ m.
+    whitened: Vec<V<S>>,
     features: Vec<V<S>>,
     cholesky: Triangle<S>,
 }
@@ -34,6 +41,8 @@ impl<'a, S: Simd> Likelihood<'a, S> {
             runs,
             values: Vec::new(),
             means: Vec::new(),
+            noises: Vec::new(),
+            whitened: Vec::new(),
             features: Vec::new(),
             cholesky: Triangle::new(simd),
         }
@@ -43,22 +52,29 @@ impl<'a, S: Simd> Likelihood<'a, S> {
     #[inline(always)]
     pub fn logarithm(&mut self, draws: &[&Draw]) -> V<S> {
         let simd = self.simd;
-        let log_jacobian = self.warp(draws);
+        let transforms: Vec<_> = draws.iter().map(|draw| draw.transform).collect();
+        let mut warp = LaneWarp::new(simd, &transforms, &self.runs.y);
+        let log_jacobian = warp.standardise(self.runs, &mut self.values);
         let scatter = Scatter::split(simd, &self.runs.counts, &self.values, &mut self.means);
         let covariance = Covariance::new(simd, draws, &self.runs.categorical);
         let noise = noise::in_lanes(simd, draws);
+        self.find_noises(noise, &warp);
         self.find_features(&covariance);
-        self.factor(&covariance, noise);
-        let deviance = scatter.add_deviance(simd, self.whitened_squares(), noise.independent);
-        self.subtract_log_diagonal(log_jacobian - deviance * 0.5)
+        let of_means = self.factor(&covariance);
+        log_jacobian + of_means - scatter.deviance(simd, noise.independent) * 0.5
     }
 
-    /// Warps the responses, and returns the logarithm of the Jacobian.
     #[inline(always)]
-    fn warp(&mut self, draws: &[&Draw]) -> V<S> {
-        let transforms: Vec<_> = draws.iter().map(|draw| draw.transform).collect();
-        LaneWarp::new(self.simd, &transforms, &self.runs.y)
-            .standardise(&self.runs.y, &mut self.values)
+    fn find_noises(&mut self, noise: NoiseParts<V<S>>, warp: &LaneWarp<S>) {
+        self.noises.clear();
+        for (recipe, y) in self.runs.first_responses().enumerate() {
+            let mut variance = noise.of_mean(self.runs.counts[recipe]);
+            if self.runs.errors[recipe] > 0.0 {
+                let error = warp.forward(splat(self.simd, y)).slope * self.runs.errors[recipe];
+                variance += error * error;
+            }
+            self.noises.push(variance);
+        }
     }
 
     #[inline(always)]
@@ -74,47 +90,91 @@ impl<'a, S: Simd> Likelihood<'a, S> {
         }
     }
 
-    /// Factors covariance + noise. Each tile is computed as the factoring asks for it.
+    /// Factors covariance + noise, and returns ln p(m). Each tile is computed as the factoring asks for it.
     #[inline(always)]
-    fn factor(&mut self, covariance: &Covariance<S>, noise: NoiseParts<V<S>>) {
+    fn factor(&mut self, covariance: &Covariance<S>) -> V<S> {
         let simd = self.simd;
-        let counts = self.runs.counts.as_slice();
-        let recipes = counts.len();
+        let recipes = self.runs.recipes();
         let width = covariance.width();
         let features = self.features.as_slice();
+        let noises = self.noises.as_slice();
         let row = |recipe: usize| &features[recipe.min(recipes - 1) * width..][..width];
         let panel = |p: usize| [row(4 * p), row(4 * p + 1), row(4 * p + 2), row(4 * p + 3)];
-        self.cholesky.factor(
+        self.whitened.clear();
+        let mut chain_rule = ChainRule {
+            simd,
+            means: &self.means,
+            sides: &self.runs.sides,
+            whitened: &mut self.whitened,
+            logarithm: splat(simd, 0.0),
+        };
+        self.cholesky.factor_with(
             recipes,
             #[inline(always)]
             |i, j| {
                 let mut tile = covariance.between(panel(i), panel(j));
                 clear_rows_from(simd, &mut tile, recipes - 4 * i);
                 if i == j {
-                    add_noise(simd, &mut tile, noise, &counts[4 * i..]);
+                    add_noise(simd, &mut tile, &noises[4 * i..]);
                 }
                 tile
             },
+            #[inline(always)]
+            |left, tile| chain_rule.add_panel(left, tile),
         );
+        chain_rule.logarithm
     }
+}
 
-    /// ‖L⁻¹ m‖².
-    #[inline(always)]
-    fn whitened_squares(&mut self) -> V<S> {
-        let padded = self.runs.recipes().next_multiple_of(4);
-        self.means.resize(padded, splat(self.simd, 0.0));
-        self.cholesky.whiten(&mut self.means);
-        dot(self.simd, &self.means, &self.means)
-    }
+/// ln p(m) as a sum over the recipes, each given those before it.
+struct ChainRule<'a, S: Simd> {
+    simd: S,
+    means: &'a [V<S>],
+    sides: &'a [Side],
+    /// L⁻¹ m, for the recipes so far.
+    whitened: &'a mut Vec<V<S>>,
+    logarithm: V<S>,
+}
 
-    /// total − Σ ln Lᵢᵢ. The factor's diagonal holds 1 / Lᵢᵢ.
+impl<S: Simd> ChainRule<'_, S> {
+    /// Factors the diagonal tile of the next four recipes, whose diagonal has their variances.
     #[inline(always)]
-    fn subtract_log_diagonal(&self, mut total: V<S>) -> V<S> {
-        for panel in 0..self.runs.recipes().div_ceil(4) {
-            let tile = self.cholesky.tile(panel, panel);
-            total += ln(self.simd, tile[0][0] * tile[1][1] * tile[2][2] * tile[3][3]);
+    fn add_panel(&mut self, left: &[Quad<S>], tile: &mut Tile<S>) {
+        let simd = self.simd;
+        let one = splat(simd, 1.0);
+        let first = left.len();
+        let mut errors = [splat(simd, 0.0); 4];
+        for (error, &mean) in errors.iter_mut().zip(&self.means[first..]) {
+            *error = mean;
         }
-        total
+        for (column, &whitened) in left.iter().zip(&*self.whitened) {
+            for r in 0..4 {
+                errors[r] = column[r].mul_add(-whitened, errors[r]);
+            }
+        }
+        // The product of 1 / Lᵢᵢ over the measured recipes.
+        let mut reciprocals = one;
+        for c in 0..4 {
+            let side = self.sides.get(first + c).copied().unwrap_or(Side::Exact);
+            let whitened = if side == Side::Exact {
+                eliminate::<S>(tile, c, one);
+                let whitened = errors[c] * tile[c][c];
+                reciprocals *= tile[c][c];
+                self.logarithm -= whitened * whitened * 0.5;
+                whitened
+            } else {
+                let limit = truncate(simd, errors[c] * -side.sign() / tile[c][c].sqrt());
+                self.logarithm += limit.log_chance;
+                tile[c][c] /= limit.narrowing;
+                eliminate::<S>(tile, c, one);
+                limit.shift * side.sign() / limit.narrowing.sqrt()
+            };
+            for r in c + 1..4 {
+                errors[r] = tile[c][r].mul_add(-whitened, errors[r]);
+            }
+            self.whitened.push(whitened);
+        }
+        self.logarithm += ln(simd, reciprocals);
     }
 }
 
@@ -130,11 +190,8 @@ fn clear_rows_from<S: Simd>(simd: S, tile: &mut Tile<S>, first: usize) {
 
 /// Adds each recipe's noise to a tile's diagonal, and 1 past the last recipe.
 #[inline(always)]
-fn add_noise<S: Simd>(simd: S, tile: &mut Tile<S>, noise: NoiseParts<V<S>>, counts: &[usize]) {
+fn add_noise<S: Simd>(simd: S, tile: &mut Tile<S>, noises: &[V<S>]) {
     for c in 0..4 {
-        tile[c][c] += match counts.get(c) {
-            Some(&count) => noise.of_mean(count),
-            None => splat(simd, 1.0),
-        };
+        tile[c][c] += noises.get(c).copied().unwrap_or(splat(simd, 1.0));
     }
 }

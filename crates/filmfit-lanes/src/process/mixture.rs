@@ -18,13 +18,15 @@ pub struct Component {
     pub warp: Warp,
     /// The variance of a new run's noise, above zero.
     pub noise: f64,
+    /// Its share of the mixture at each point. The shares of all components add up to 1.
+    pub weight: Vec<f64>,
     /// At each point.
     pub mean: Vec<f64>,
     /// At each point, without the noise.
     pub variance: Vec<f64>,
 }
 
-/// The distribution of a new run at each of some points. The components weigh the same.
+/// The distribution of a new run at each of some points.
 #[derive(Clone, Debug)]
 pub struct Mixture {
     /// At least one.
@@ -46,13 +48,8 @@ impl Mixture {
         dispatch!(*LEVEL, simd => self.integrate(simd, lower, upper))
     }
 
-    fn weight(&self) -> f64 {
-        1.0 / self.components.len() as f64
-    }
-
     #[inline(always)]
     fn integrate<S: Simd>(&self, simd: S, lower: f64, upper: f64) -> Vec<f64> {
-        let weight = self.weight();
         let mut sums = vec![0.0; self.points()];
         for component in &self.components {
             let ends = [lower.max(-FURTHEST), upper.min(FURTHEST)];
@@ -61,9 +58,9 @@ impl Mixture {
                 let new_run = component.new_run(simd, index * V::<S>::LEN);
                 let from = (splat(simd, ends[0]) - new_run.mean) / new_run.deviation;
                 let to = (splat(simd, ends[1]) - new_run.mean) / new_run.deviation;
-                let chances = normal_between(simd, from, to);
+                let chances = normal_between(simd, from, to) * new_run.weight;
                 for (sum, chance) in sums.iter_mut().zip(chances.as_slice()) {
-                    *sum += weight * chance.max(0.0);
+                    *sum += chance.max(0.0);
                 }
             }
         }
@@ -74,7 +71,6 @@ impl Mixture {
     fn solve<S: Simd>(&self, simd: S, z: f64) -> Vec<f64> {
         let mut lanes = LaneMixture {
             simd,
-            weight: self.weight(),
             warps: Vec::with_capacity(self.components.len()),
             normals: Vec::with_capacity(self.components.len()),
         };
@@ -102,6 +98,7 @@ fn normal_between<S: Simd>(simd: S, from: V<S>, to: V<S>) -> V<S> {
 
 /// A new run's normal distribution at one point in each lane.
 struct NewRun<S: Simd> {
+    weight: V<S>,
     mean: V<S>,
     deviation: V<S>,
 }
@@ -111,6 +108,7 @@ impl Component {
     #[inline(always)]
     fn new_run<S: Simd>(&self, simd: S, first: usize) -> NewRun<S> {
         NewRun {
+            weight: load(simd, &self.weight[first..]),
             mean: load(simd, &self.mean[first..]),
             deviation: (load(simd, &self.variance[first..]) + self.noise).sqrt(),
         }
@@ -120,13 +118,13 @@ impl Component {
 /// The mixture at one point in each lane.
 struct LaneMixture<S: Simd> {
     simd: S,
-    weight: f64,
     warps: Vec<LaneWarp<S>>,
     normals: Vec<Standardiser<S>>,
 }
 
 /// z = (warped value − mean) · inverse deviation.
 struct Standardiser<S: Simd> {
+    weight: V<S>,
     mean: V<S>,
     inverse_deviation: V<S>,
 }
@@ -159,8 +157,9 @@ impl<S: Simd> LaneMixture<S> {
             let quantile = warp.inverse(new_run.deviation.mul_add(z, new_run.mean));
             bracket.low = bracket.low.min(quantile);
             bracket.high = bracket.high.max(quantile);
-            bracket.guess = quantile.mul_add(self.weight, bracket.guess);
+            bracket.guess = quantile.mul_add(new_run.weight, bracket.guess);
             self.normals.push(Standardiser {
+                weight: new_run.weight,
                 mean: new_run.mean,
                 inverse_deviation: new_run.deviation.recip(),
             });
@@ -179,8 +178,8 @@ impl<S: Simd> LaneMixture<S> {
                 (warped.value - part.mean) * part.inverse_deviation,
             );
             let density = standard.density * warped.slope * part.inverse_deviation;
-            value = standard.below.mul_add(self.weight, value);
-            slope = density.mul_add(self.weight, slope);
+            value = standard.below.mul_add(part.weight, value);
+            slope = density.mul_add(part.weight, slope);
         }
         Excess { value, slope }
     }

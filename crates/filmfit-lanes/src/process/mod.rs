@@ -6,10 +6,12 @@
 //! | `replicates` | How the runs of one recipe reduce to their mean and their scatter. |
 //! | `covariance/` | How alike f is at two recipes, with one file for each term. |
 //! | `noise` | How a run differs from f. |
+//! | `censoring` | What a run says that is known only to lie beyond a limit. |
 //!
 //! `likelihood` and `posterior` put these parts together and factor the result. While sampling,
 //! each lane holds one draw of the hyperparameters; while predicting, each lane holds one point.
 
+mod censoring;
 mod chains;
 mod covariance;
 mod likelihood;
@@ -18,12 +20,14 @@ mod noise;
 mod points;
 mod posterior;
 mod replicates;
+mod residuals;
 mod warp;
 
 pub use chains::{Chain, run_chains};
 pub use mixture::{Component, Mixture};
 pub use noise::Noise;
-pub use posterior::{LeaveOneOut, Posterior};
+pub use posterior::Posterior;
+pub use residuals::LeaveOneOut;
 pub use warp::{BoxCox, Warp};
 
 /// On which side of a recorded value the truth lies.
@@ -48,12 +52,31 @@ pub struct Runs {
     pub counts: Vec<usize>,
     /// The responses, recipe after recipe, on a scale near 1.
     pub y: Vec<f64>,
+    /// For each recipe, whether its `y` is a limit. Such recipes have one run each, and stand last.
+    pub sides: Vec<Side>,
+    /// For each recipe, the stated standard deviation of its `y`, or 0. One that has it has one run.
+    pub errors: Vec<f64>,
 }
 
 impl Runs {
     /// The number of distinct recipes.
     pub fn recipes(&self) -> usize {
         self.counts.len()
+    }
+
+    /// The number of runs that are not limits. They stand first.
+    pub fn exact_runs(&self) -> usize {
+        let limits = self.sides.iter().filter(|&&side| side != Side::Exact);
+        self.y.len() - limits.count()
+    }
+
+    /// The response of each recipe's first run.
+    fn first_responses(&self) -> impl Iterator<Item = f64> {
+        let mut next = 0;
+        self.counts.iter().map(move |count| {
+            next += count;
+            self.y[next - count]
+        })
     }
 
     /// The number of factors.
@@ -69,6 +92,8 @@ pub enum Family {
     Network,
     /// A Matérn 5/2 term in all factors together, and an additive one in each.
     Smooth,
+    /// The same with exponential terms, which follow a kink or a change of regime.
+    Rough,
 }
 
 /// One factor's hyperparameters.

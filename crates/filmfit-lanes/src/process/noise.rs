@@ -3,6 +3,8 @@
 //! ```text
 //! variance of the mean of n replicates = σ² ρ + σ² (1 − ρ) / n
 //! ```
+//!
+//! A run with a stated error e has the variance (e · the warp's slope)² besides.
 
 use crate::vector::{V, gather};
 use fearless_simd::prelude::*;

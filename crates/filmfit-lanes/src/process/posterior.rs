@@ -7,35 +7,27 @@
 
 use super::covariance::Covariance;
 use super::points::{BLOCK, Block, Gram};
-use super::{Component, Draw, Runs, Warp, replicates};
+use super::{Component, Draw, Runs, Warp, censoring, replicates};
 use crate::vector::{LEVEL, V, kernel, splat};
 use fearless_simd::{dispatch, prelude::*};
-use filmfit_dense::{Cholesky, dot};
-
-/// Leave-one-out tries at most this many recipes.
-const MOST_LEFT_OUT: usize = 100;
+use filmfit_dense::Cholesky;
 
 /// A Gaussian process that has seen its runs.
 #[derive(Clone, Debug)]
 pub struct Posterior {
-    draw: Draw,
+    pub(super) draw: Draw,
     categorical: Vec<bool>,
-    warp: Warp,
+    pub(super) warp: Warp,
+    /// The variance that a stated error adds to a typical run.
+    stated_noise: f64,
+    /// The extra noise of each run that stands for a limit.
+    pub(super) site_noises: Vec<f64>,
     /// The features of each recipe.
     features: Vec<f64>,
     /// L.
-    cholesky: Cholesky,
+    pub(super) cholesky: Cholesky,
     /// L⁻¹ m.
-    whitened: Vec<f64>,
-}
-
-/// How well recipes are predicted from the others, in warped units.
-#[derive(Clone, Copy, Debug)]
-pub struct LeaveOneOut {
-    /// The squared error of the process, over that of the other recipes' mean.
-    pub error_ratio: f64,
-    /// The number of recipes tried.
-    pub recipes: usize,
+    pub(super) whitened: Vec<f64>,
 }
 
 /// What the runs say of some points.
@@ -51,16 +43,21 @@ impl Posterior {
     /// `planned` recipes are taken as run once and found as predicted: they narrow the process and
     /// do not move it. `None` if the covariance is not positive definite.
     pub fn new(draw: &Draw, runs: &Runs, planned: &[f64]) -> Option<Self> {
-        let warp = Warp::new(draw.transform, &runs.y);
+        let warp = Warp::new(draw.transform, runs);
         let mut whitened = replicates::means(&runs.counts, &warp.forward(&runs.y));
 
         let x = [&runs.x, planned].concat();
         let order = x.len() / runs.factors();
         let mut gram = gram(draw, &runs.categorical, &x);
+        let stated = stated_noises(&warp, runs);
+        let stated_noise = median(stated.clone());
         for recipe in 0..order {
             let count = runs.counts.get(recipe).copied().unwrap_or(1);
-            gram.matrix[recipe * order + recipe] += draw.noise.parts().of_mean(count);
+            let own = stated.get(recipe).copied().unwrap_or(stated_noise);
+            gram.matrix[recipe * order + recipe] += draw.noise.parts().of_mean(count) + own;
         }
+        let site_noises =
+            censoring::replace_limits(&runs.sides, &mut whitened, &mut gram.matrix, order)?;
 
         let cholesky = Cholesky::new(&mut gram.matrix, order)?;
         cholesky.whiten(&mut whitened);
@@ -70,6 +67,8 @@ impl Posterior {
             draw: draw.clone(),
             categorical: runs.categorical.clone(),
             warp,
+            stated_noise,
+            site_noises,
             features: gram.features,
             cholesky,
             whitened,
@@ -82,6 +81,7 @@ impl Posterior {
         Component {
             warp: self.warp,
             noise: self.noise(),
+            weight: vec![1.0; projection.mean.len()],
             mean: projection.mean,
             variance: projection.variance,
         }
@@ -101,36 +101,9 @@ impl Posterior {
         matrix
     }
 
-    /// Leaves out each recipe in turn, or in a large table some of them, with the hyperparameters fixed.
-    pub fn leave_one_out(&self) -> LeaveOneOut {
-        let order = self.whitened.len();
-        let means = self.cholesky.colour(&self.whitened);
-        let centre = means.iter().sum::<f64>() / order as f64;
-        let tried = (0..order).step_by(order.div_ceil(MOST_LEFT_OUT));
-        let mut squares = 0.0;
-        let mut squares_of_mean = 0.0;
-        for recipe in tried.clone() {
-            let error_of_mean = (means[recipe] - centre) * order as f64 / (order - 1) as f64;
-            squares += self.left_out_error(recipe).powi(2);
-            squares_of_mean += error_of_mean.powi(2);
-        }
-        LeaveOneOut {
-            error_ratio: squares / squares_of_mean,
-            recipes: tried.len(),
-        }
-    }
-
-    /// (K⁻¹ m)ᵢ / (K⁻¹)ᵢᵢ, for K = L Lᵀ.
-    fn left_out_error(&self, recipe: usize) -> f64 {
-        let mut column = vec![0.0; self.whitened.len()];
-        column[recipe] = 1.0;
-        self.cholesky.whiten(&mut column);
-        dot(&column, &self.whitened) / dot(&column, &column)
-    }
-
     /// The variance of a new run's noise, in warped units.
     pub fn noise(&self) -> f64 {
-        self.draw.noise.of_new_run()
+        self.draw.noise.of_new_run() + self.stated_noise
     }
 
     fn project(&self, x: &[f64], keep_whitened: bool) -> Projection {
@@ -170,6 +143,23 @@ impl Posterior {
         }
         result
     }
+}
+
+/// The variance of each recipe's stated error, in warped units.
+fn stated_noises(warp: &Warp, runs: &Runs) -> Vec<f64> {
+    let variance = |(y, &error): (f64, &f64)| match error {
+        0.0 => 0.0,
+        _ => (error * warp.slope(y)).powi(2),
+    };
+    runs.first_responses()
+        .zip(&runs.errors)
+        .map(variance)
+        .collect()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
 fn gram(draw: &Draw, categorical: &[bool], x: &[f64]) -> Gram {

@@ -44,10 +44,10 @@ impl<S: Simd> Scatter<S> {
         Self { squares, freedom }
     }
 
-    /// Adds −2 ln p(scatter) to `deviance`.
+    /// −2 ln p(scatter).
     #[inline(always)]
-    pub fn add_deviance(&self, simd: S, deviance: V<S>, variance: V<S>) -> V<S> {
-        deviance + self.squares / variance + ln(simd, variance) * self.freedom as f64
+    pub fn deviance(&self, simd: S, variance: V<S>) -> V<S> {
+        self.squares / variance + ln(simd, variance) * self.freedom as f64
     }
 }
 

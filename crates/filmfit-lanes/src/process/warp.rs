@@ -8,6 +8,7 @@
 //! lost in the centring, and leaving it out keeps λ = 1 exact. Beyond the largest measured |v| the
 //! warp goes on as a straight line.
 
+use super::Runs;
 use crate::math::{exp, ln};
 use crate::vector::{LEVEL, V, gather, load, splat};
 use fearless_simd::{dispatch, prelude::*};
@@ -58,13 +59,28 @@ impl Warp {
         spread: 1.0,
     };
 
-    /// The transform, standardised on `y`.
-    pub fn new(transform: BoxCox, y: &[f64]) -> Self {
+    /// The transform, standardised on the runs.
+    pub fn new(transform: BoxCox, runs: &Runs) -> Self {
         dispatch!(*LEVEL, simd => {
-            let mut lanes = LaneWarp::new(simd, &[transform], y);
-            lanes.standardise(y, &mut Vec::new());
+            let mut lanes = LaneWarp::new(simd, &[transform], &runs.y);
+            lanes.standardise(runs, &mut Vec::new());
             lanes.warp.map(|lanes| lanes[0])
         })
+    }
+
+    /// The same, with its power law continued as far as `y`.
+    pub fn reaching(self, y: f64) -> Self {
+        let top = self.top.max((y + self.shift).abs());
+        Self {
+            top,
+            top_powered: top.powf(self.power),
+            ..self
+        }
+    }
+
+    /// The derivative of the warped value by the response.
+    pub fn slope(&self, y: f64) -> f64 {
+        dispatch!(*LEVEL, simd => self.splat(simd).forward(splat(simd, y)).slope[0])
     }
 
     /// Responses as warped values.
@@ -138,7 +154,7 @@ impl<S: Simd> LaneWarp<S> {
     pub fn new(simd: S, transforms: &[BoxCox], y: &[f64]) -> Self {
         let power = gather(simd, transforms, |given| given.power.max(LEAST_POWER));
         let shift = gather(simd, transforms, |given| given.shift);
-        let mut top = splat(simd, 0.0);
+        let mut top = splat(simd, LEAST_SIZE);
         for &y in y {
             top = top.max((shift + y).abs());
         }
@@ -156,20 +172,28 @@ impl<S: Simd> LaneWarp<S> {
         }
     }
 
-    /// Sets the centre and spread from `y`, fills `values` with the warped `y`, and returns the
-    /// logarithm of the Jacobian.
+    /// Sets the centre and spread from the runs, fills `values` with their warped responses, and returns
+    /// the logarithm of the Jacobian. Limits alone have no scale, so they stay as they are.
     #[inline(always)]
-    pub fn standardise(&mut self, y: &[f64], values: &mut Vec<V<S>>) -> V<S> {
+    pub fn standardise(&mut self, runs: &Runs, values: &mut Vec<V<S>>) -> V<S> {
         let simd = self.simd;
-        let count = y.len() as f64;
+        let count = runs.y.len() as f64;
+        let exact = runs.exact_runs();
+        values.clear();
+        if exact == 0 {
+            *self = Warp::IDENTITY.splat(simd);
+            values.extend(runs.y.iter().map(|&y| splat(simd, y)));
+            return splat(simd, 0.0);
+        }
         let mut centre = splat(simd, 0.0);
         let mut log_slopes = splat(simd, 0.0);
-        values.clear();
-        for &y in y {
+        for (run, &y) in runs.y.iter().enumerate() {
             let warped = self.forward(splat(simd, y));
             values.push(warped.value);
             centre += warped.value / count;
-            log_slopes += ln(simd, warped.slope);
+            if run < exact {
+                log_slopes += ln(simd, warped.slope);
+            }
         }
         let mut squares = splat(simd, 0.0);
         for value in values.iter_mut() {
@@ -182,7 +206,7 @@ impl<S: Simd> LaneWarp<S> {
         }
         self.warp.centre = centre;
         self.warp.spread = spread;
-        log_slopes - ln(simd, spread) * count
+        log_slopes - ln(simd, spread) * exact as f64
     }
 
     #[inline(always)]

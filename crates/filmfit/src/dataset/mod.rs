@@ -3,10 +3,12 @@
 mod circumstances;
 mod columns;
 mod controls;
+mod distance;
 mod encoding;
 mod gaps;
 mod guess;
 mod matching;
+mod natural_bounds;
 mod points;
 mod pruning;
 mod recipes;
@@ -21,13 +23,13 @@ mod typical;
 pub use circumstances::{Circumstances, Grouping, Order, Standing};
 pub use columns::{Bounds, Factor, Quantity};
 pub use controls::Control;
+pub(crate) use distance::Distance;
 pub(crate) use encoding::{Categories, Encoding, Input, Scale};
 pub use points::Points;
 pub use recipes::Recipes;
 pub(crate) use replicates::{compare, deal};
 pub use response::{Observation, Response, Side};
-pub(crate) use runs::Runs;
-pub(crate) use sample::Sample;
+pub(crate) use sample::{FEWEST_SETS, Sample};
 pub(crate) use select::quantity;
 
 use crate::error::require;

@@ -1,13 +1,13 @@
 //! One response's numbers in some runs. A model sees nothing else, so held-out runs cannot reach it.
 
-use super::runs::others;
-use super::{Bounds, Circumstances, Recipes, Side, replicates};
+use super::{Bounds, Circumstances, Grouping, Recipes, Side, replicates};
 use crate::numbers::range;
+use itertools::Itertools;
 
-/// A response rests on zero if this many runs measured exactly zero, and none less.
-const ZEROS_AT_REST: usize = 2;
+/// A verdict needs this many sets of runs to hold out.
+pub(crate) const FEWEST_SETS: usize = 5;
 
-/// A view of [`Runs`](super::Runs) for one response.
+/// One response in some of the runs that measured it.
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     /// For each factor, whether it is a category.
@@ -52,7 +52,16 @@ impl Sample {
 
     /// The runs other than these.
     pub fn without(&self, indices: &[usize]) -> Self {
-        self.subset(&others(indices, self.len()))
+        let mut is_kept = vec![true; self.len()];
+        for &at in indices {
+            is_kept[at] = false;
+        }
+        self.subset(
+            &is_kept
+                .into_iter()
+                .positions(|is_kept| is_kept)
+                .collect_vec(),
+        )
     }
 
     pub fn ranges(&self) -> Vec<(f64, f64)> {
@@ -61,14 +70,26 @@ impl Sample {
             .collect()
     }
 
-    /// The user's bounds, or else zero from below where several runs measured exactly zero and none less.
-    pub fn prediction_bounds(&self) -> Bounds {
-        let zeros = self.y.iter().filter(|&&y| y == 0.0).count();
-        let rests_on_zero = zeros >= ZEROS_AT_REST && self.y.iter().all(|&y| y >= 0.0);
-        let stated = self.bounds.unwrap_or_default();
-        Bounds {
-            lower: stated.lower.or(rests_on_zero.then_some(0.0)),
-            ..stated
+    /// The places of the runs that have a measurement, and not only a limit.
+    pub fn exact_runs(&self) -> impl Iterator<Item = usize> {
+        self.sides.iter().positions(|&side| side == Side::Exact)
+    }
+
+    /// The same runs, known only to lie above zero or below it.
+    pub fn of_sides(&self, is_above: impl Fn(usize) -> bool) -> Self {
+        let side = |run| {
+            if is_above(run) {
+                Side::Above
+            } else {
+                Side::Below
+            }
+        };
+        Self {
+            y: vec![0.0; self.len()],
+            sides: (0..self.len()).map(side).collect(),
+            errors: vec![0.0; self.len()],
+            labels: None,
+            ..self.clone()
         }
     }
 
@@ -84,10 +105,35 @@ impl Sample {
 
     /// Sets of runs that must be held out together: replicates, joined by the user's groups.
     pub fn inseparable(&self) -> Vec<Vec<usize>> {
-        let stated = self.circumstances.stated_grouping();
-        replicates::join_groups(
-            self.replicates(),
-            stated.map_or(&[], |grouping| &grouping.codes),
-        )
+        self.inseparable_in(self.circumstances.stated_grouping())
+    }
+
+    /// The same for any grouping. A control recipe that every load repeats would join all the loads,
+    /// so where too few sets are left, the groups count before the replicates.
+    pub fn inseparable_in(&self, grouping: Option<&Grouping>) -> Vec<Vec<usize>> {
+        let replicates = self.replicates();
+        let Some(Grouping { codes, .. }) = grouping else {
+            return replicates;
+        };
+        let count_groups = |runs: &mut dyn Iterator<Item = usize>| {
+            let groups = runs.map(|run| codes[run]).filter(|code| !code.is_nan());
+            groups.unique_by(|code| code.to_bits()).count()
+        };
+        // Recipes that lie in more groups than `most` join none.
+        let joined = |most: usize| {
+            let parted = replicates.iter().flat_map(|runs| {
+                if count_groups(&mut runs.iter().copied()) > most {
+                    runs.iter().map(|&run| vec![run]).collect()
+                } else {
+                    vec![runs.clone()]
+                }
+            });
+            replicates::join_groups(parted.collect(), codes)
+        };
+        let groups = count_groups(&mut (0..self.len()));
+        let mut choices = [groups, groups / 2].into_iter().map(joined);
+        choices
+            .find(|sets| sets.len() >= FEWEST_SETS)
+            .unwrap_or_else(|| joined(1))
     }
 }

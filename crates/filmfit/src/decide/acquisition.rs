@@ -25,6 +25,9 @@ const MARGIN: f64 = 0.3;
 /// Squared distances for each factor: over which recipes are about a run, and within which it is crowded.
 const ABOUT: f64 = 0.08;
 const CROWDED: f64 = 0.01;
+/// The power of the chance that a run works. The model knows least where runs fail, so at 1 its promise
+/// there would outweigh the risk. Chosen on seeds of `benchmarks/loop.py` other than those it reports.
+const CAUTION: f64 = 4.0;
 /// Keeps a logarithm finite.
 const FLOOR: f64 = 1e-9;
 
@@ -84,7 +87,9 @@ impl<'a> Acquisition<'a> {
         };
         let improvements = self.targets.iter().map(improvement).collect_vec();
         let gains = self.forecast.log_improvement(&improvements, recipes)?;
-        let chances = self.forecast.log_chance(&self.limits, recipes)?;
+        let chances =
+            self.forecast
+                .log_chance(&self.limits, recipes, crate::knob("CAUTION", CAUTION))?;
         let scores = izip!(recipes.iter(), gains, chances);
         Ok(scores
             .map(|(recipe, gain, chance)| self.standing(recipe) + gain + chance)

@@ -3,10 +3,10 @@
 use super::acquisition::{Acquisition, most_informative};
 use super::objective::{Aim, Objective};
 use super::search::Search;
-use crate::dataset::{Dataset, Recipes};
+use crate::dataset::{Bounds, Dataset, Recipes};
 use crate::design::spread_evenly;
-use crate::fit::Model;
-use crate::numbers::{percent, range};
+use crate::fit::{Limits, Model};
+use crate::numbers::percent;
 use crate::progress::Meter;
 use crate::space::{Space, key};
 use crate::{Progress, Result};
@@ -158,12 +158,25 @@ fn reason(
 
 fn chance_of_record(model: &Model, objective: &Objective, run: &Recipes) -> Result<String> {
     let response = &model.data().responses[objective.response];
-    let (low, high) = range(response.values());
-    let forecast = model.forecaster(objective.response)?.forecast(run);
-    let chance = match objective.aim {
-        Aim::Max => forecast.chance_between(high, f64::INFINITY),
-        _ => forecast.chance_between(f64::NEG_INFINITY, low),
+    let (low, high) = model.trusted_range(objective.response);
+    let within = match objective.aim {
+        Aim::Max => Bounds {
+            lower: Some(high),
+            upper: None,
+        },
+        _ => Bounds {
+            lower: None,
+            upper: Some(low),
+        },
     };
+    let limits = Limits {
+        response: objective.response,
+        within,
+    };
+    let chance = model
+        .forecast([objective.response])?
+        .chances(&[limits], run)?
+        .together;
     let name = response.quantity.bare();
     Ok(format!(
         "{} chance of the best {name} so far",

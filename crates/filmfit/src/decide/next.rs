@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::objective::Objective;
 use super::{Suggestions, check_count};
-use crate::dataset::{Dataset, Sample};
+use crate::dataset::{Dataset, Sample, Standing};
 use crate::design::blank;
 use crate::error::{message, require};
 use crate::fit::{Findings, Model, Predictions};
@@ -61,6 +61,7 @@ pub fn suggest(
             let objectives = Objective::of_goals(&settings.goals, &data)?;
             let model = fit_over(&data, &batch.space, spec, progress)?;
             notes.extend(choose_runs(&mut batch, &model, &objectives, progress)?);
+            notes.extend(model.cautions());
             model.predict_recipes(batch.recipes(), DEFAULT_LEVEL, progress)?
         }
     };
@@ -120,7 +121,8 @@ fn needed_responses(data: &Dataset, objectives: &[Objective]) -> Vec<usize> {
 }
 
 fn is_learnable(sample: &Sample) -> bool {
-    sample.exact_replicates().len() >= FEWEST_RECIPES
+    let exact = sample.subset(&sample.exact_runs().collect_vec());
+    exact.exact_replicates().len() >= FEWEST_RECIPES
 }
 
 fn drop_unlearnable(data: &mut Dataset) {
@@ -189,8 +191,15 @@ fn fit_over(data: &Dataset, space: &Space, spec: &Spec, progress: &dyn Progress)
             )
         })
         .collect_vec();
-    // A Gaussian process has intervals and a quick test of evidence of its own, but that test knows no groups.
-    let needs_folds = spec.fit.model != Kind::Gp || spec.columns.group.is_some();
+    // A Gaussian process has intervals and a quick test of evidence of its own, but that test knows
+    // neither groups nor labels.
+    let mut groupings = data.circumstances.groupings.iter();
+    let needs_folds = spec.fit.model != Kind::Gp
+        || groupings.any(|grouping| grouping.standing != Standing::Crossed)
+        || data
+            .responses
+            .iter()
+            .any(|response| response.levels.is_some());
     let settings = FitSettings {
         validate: spec.fit.validate && needs_folds,
         ..spec.fit.clone()

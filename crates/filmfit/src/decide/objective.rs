@@ -1,7 +1,7 @@
 //! The user's goals, matched to a dataset's responses and units.
 
 use crate::Result;
-use crate::dataset::{Bounds, Dataset, Quantity, Recipes};
+use crate::dataset::{Bounds, Dataset, Recipes, Response};
 use crate::error::{input, of_option, require};
 use crate::fit::{Chances, JointForecast, Limits, Model};
 use crate::numbers::tidy;
@@ -19,6 +19,8 @@ pub enum Aim {
     Min,
     /// A value within these limits.
     Within(Bounds),
+    /// The label at this place.
+    Label(usize),
 }
 
 /// One response's aim.
@@ -56,7 +58,7 @@ impl Objective {
         Ok(Self {
             text: goal.to_string(),
             response,
-            aim: aim(goal, &data.responses[response].quantity)?,
+            aim: aim(goal, &data.responses[response])?,
         })
     }
 
@@ -87,14 +89,19 @@ impl Objective {
         match self.aim {
             Aim::Max => Some(1.0),
             Aim::Min => Some(-1.0),
-            Aim::Within(_) => None,
+            Aim::Within(_) | Aim::Label(_) => None,
         }
     }
 
     /// The limits to keep; none for a maximum or minimum.
     pub(super) fn limits(&self) -> Option<Limits> {
-        let Aim::Within(within) = self.aim else {
-            return None;
+        let within = match self.aim {
+            Aim::Max | Aim::Min => return None,
+            Aim::Within(within) => within,
+            Aim::Label(place) => Bounds {
+                lower: Some(place as f64),
+                upper: Some(place as f64),
+            },
         };
         Some(Limits {
             response: self.response,
@@ -113,7 +120,19 @@ fn has_room(limits: Bounds) -> bool {
     ends.is_none_or(|(lower, upper)| lower < upper)
 }
 
-fn aim(goal: &Goal, quantity: &Quantity) -> Result<Aim> {
+fn aim(goal: &Goal, response: &Response) -> Result<Aim> {
+    let quantity = &response.quantity;
+    if let Some(levels) = &response.levels {
+        let name = quantity.bare();
+        return match goal.want() {
+            Want::Label(label) => Ok(Aim::Label(response.code(label)?)),
+            _ => Err(input!(
+                Option,
+                "{name} has labels, so its goal names one, such as \"{name}={}\"",
+                levels[0]
+            )),
+        };
+    }
     let value = |amount: &Amount| {
         let value = quantity.value_of(amount);
         value.map_err(|error| goal.fault_in_numbers(error))
@@ -122,6 +141,11 @@ fn aim(goal: &Goal, quantity: &Quantity) -> Result<Aim> {
     let limits = match goal.want() {
         Want::Max => return Ok(Aim::Max),
         Want::Min => return Ok(Aim::Min),
+        Want::Label(text) => {
+            let error = text.parse::<Amount>().err();
+            let error = error.unwrap_or_else(|| input!(Option, "a target needs a tolerance"));
+            return Err(goal.fault_in_numbers(error));
+        }
         Want::AtLeast(limit) => between(Some(value(limit)?), None),
         Want::AtMost(limit) => between(None, Some(value(limit)?)),
         Want::Between(low, high) => between(Some(value(low)?), Some(value(high)?)),

@@ -20,6 +20,8 @@ pub struct Sweep {
     pub settings: Vec<f64>,
     /// For each response: the values, the lower ends and the upper ends.
     pub responses: Vec<[Vec<f64>; 3]>,
+    /// The chance that a run fails, at each setting; `None` if no run ever has.
+    pub failure: Option<Vec<f64>>,
 }
 
 /// The result of [`Model::profile`].
@@ -67,6 +69,7 @@ impl Model {
         let empty_sweep = |(factor, &value): (usize, &f64)| Sweep {
             settings: settings_along(data, factor, value),
             responses: Vec::new(),
+            failure: None,
         };
         let mut sweeps = applied.iter().enumerate().map(empty_sweep).collect_vec();
         let lines = (sweeps.iter().enumerate())
@@ -84,6 +87,12 @@ impl Model {
                     .each_mut()
                     .map(|column| column.take(length).collect());
                 sweep.responses.push(curves);
+            }
+        }
+        if let Some(chances) = self.failure(&all)? {
+            let mut chances = chances.into_iter();
+            for sweep in &mut sweeps {
+                sweep.failure = Some(chances.by_ref().take(sweep.settings.len()).collect());
             }
         }
         Ok(sweeps)

@@ -9,12 +9,13 @@ use crate::dataset::{Dataset, Recipes};
 use crate::error::{message, require};
 use crate::fit::{JointForecast, Model};
 use crate::message::Remedy;
-use crate::numbers::{percent, range};
+use crate::numbers::{percent, plain};
 use crate::progress::Meter;
-use crate::space::Space;
+use crate::space::{Space, key};
 use crate::spec::RecipeSettings;
 use crate::{DEFAULT_LEVEL, Message, Progress, Result, Table};
 use itertools::Itertools;
+use std::collections::HashSet;
 
 /// Recipes to give, unless the user says how many.
 const COUNT: usize = 3;
@@ -26,6 +27,9 @@ const HOPELESS: f64 = 0.02;
 const SAFE: f64 = 0.8;
 /// or with this share of the best chance, if that is less.
 const NEARLY_SAFEST: f64 = 0.9;
+/// Its chance of failing is also at most this, or at most this much over that of the likeliest recipe.
+const MOST_FAILURE: f64 = 0.1;
+const MORE_FAILURE: f64 = 0.05;
 /// Alternatives differ by at least this much, in ranges of the factors.
 const DISTINCT: f64 = 0.2;
 
@@ -41,10 +45,14 @@ impl Model {
         let objectives = self.objectives(settings)?;
         let (space, mut notes) = self.space(settings, candidates)?;
         let problem = Problem {
-            data: self.data(),
+            model: self,
+            failed: only_failed(self.data()),
             forecast: self.forecast(objectives.iter().map(|objective| objective.response))?,
             objectives: &objectives,
             space: &space,
+            ranges: (0..self.findings().len())
+                .map(|response| self.trusted_range(response))
+                .collect(),
         };
 
         let likeliest = problem.likeliest(&objectives)?;
@@ -54,15 +62,24 @@ impl Model {
         let outlooks: Vec<Outlook> = (recipes.iter())
             .map(|recipe| outlook(self.data(), &problem.forecast, &space, &objectives, recipe))
             .try_collect()?;
-        let obstacle = (best_chance < LIKELY).then(|| problem.hardest(&outlooks[0]));
-        if let Some(obstacle) = obstacle {
-            notes.push(problem.explain(obstacle)?);
+        let predictions = self.predict_recipes(space.recipes(&recipes), DEFAULT_LEVEL, progress)?;
+        let failure = predictions
+            .failure
+            .as_ref()
+            .map_or(0.0, |chances| chances[0]);
+        let mut in_the_way = None;
+        if best_chance < LIKELY {
+            let (obstacle, note) = problem.obstacle(&outlooks[0], failure)?;
+            in_the_way = Some(obstacle);
+            notes.push(note);
         }
+        notes.extend(problem.beyond_detection()?);
         notes.extend(self.doubts(&objectives));
+        notes.extend(self.cautions());
 
         Ok(Found {
-            in_the_way: obstacle.map(|objective| objective.text.clone()),
-            predictions: self.predict_recipes(space.recipes(&recipes), DEFAULT_LEVEL, progress)?,
+            in_the_way,
+            predictions,
             goals: objectives,
             outlooks,
             notes,
@@ -110,12 +127,31 @@ impl Model {
     }
 }
 
+/// The recipes whose every run has failed.
+fn only_failed(data: &Dataset) -> HashSet<Vec<u64>> {
+    let mut failed: HashSet<_> = data
+        .failed
+        .iter()
+        .map(|&run| key(data.recipes.get(run)))
+        .collect();
+    for run in
+        (0..data.rows.len()).filter(|run| data.is_measured(*run) && !data.failed.contains(run))
+    {
+        failed.remove(&key(data.recipes.get(run)));
+    }
+    failed
+}
+
 /// What a search for recipes works with.
 struct Problem<'a> {
-    data: &'a Dataset,
+    model: &'a Model,
+    /// Recipes that are not offered, unless no other is allowed.
+    failed: HashSet<Vec<u64>>,
     forecast: JointForecast<'a>,
     objectives: &'a [Objective],
     space: &'a Space,
+    /// Each response's least and greatest trusted value.
+    ranges: Vec<(f64, f64)>,
 }
 
 /// What makes one recipe better than another.
@@ -123,8 +159,8 @@ struct Problem<'a> {
 enum Ranking {
     /// The chance of keeping the limits.
     Chance,
-    /// The maxima and minima, among recipes with at least this chance.
-    Extremes { safe_chance: f64 },
+    /// The maxima and minima, among recipes with at least this chance, and no more risk of failing.
+    Extremes { safe_chance: f64, most_failure: f64 },
     /// How close the predictions come to the limits. Where there is no real chance, the likeliest
     /// recipe is only the least known.
     Closeness,
@@ -141,32 +177,53 @@ impl Problem<'_> {
         score: &Score,
         is_open: &dyn Fn(&[f64]) -> bool,
     ) -> Result<Option<Scored>> {
-        let data = self.data;
+        let is_open = &|recipe: &[f64]| is_open(recipe) && !self.failed.contains(&key(recipe));
         Search {
             space,
-            data,
+            data: self.model.data(),
             score,
             is_open,
         }
         .best()
     }
 
+    fn best_of_all(&self, score: &Score) -> Result<Scored> {
+        if let Some(found) = self.best(self.space, score, &|_| true)? {
+            return Ok(found);
+        }
+        let search = Search {
+            space: self.space,
+            data: self.model.data(),
+            score,
+            is_open: &|_| true,
+        };
+        Ok(search.best()?.expect("a space has a recipe"))
+    }
+
     /// The recipe with the best chance of meeting these objectives, and that chance.
     fn likeliest(&self, objectives: &[Objective]) -> Result<Scored> {
         let chance = |recipes: &Recipes| self.chance(objectives, recipes);
-        let found = self.best(self.space, &chance, &|_| true)?;
-        Ok(found.expect("a space has a recipe"))
+        self.best_of_all(&chance)
     }
 
-    fn ranking(&self, best_chance: f64) -> Ranking {
-        if best_chance < HOPELESS {
-            Ranking::Closeness
-        } else if self.objectives.iter().all(Objective::has_limits) {
-            Ranking::Chance
-        } else {
-            let safe_chance = SAFE.min(NEARLY_SAFEST * best_chance);
-            Ranking::Extremes { safe_chance }
-        }
+    fn ranking(&self, likeliest: &Scored) -> Result<Ranking> {
+        let has_limits = |objective: &Objective| objective.has_limits();
+        Ok(
+            if likeliest.score < HOPELESS && self.objectives.iter().any(has_limits) {
+                Ranking::Closeness
+            } else if self.objectives.iter().all(has_limits) {
+                Ranking::Chance
+            } else {
+                let failure = self
+                    .model
+                    .failure(&self.space.recipes([&likeliest.recipe]))?;
+                Ranking::Extremes {
+                    safe_chance: SAFE.min(NEARLY_SAFEST * likeliest.score),
+                    most_failure: failure
+                        .map_or(1.0, |chances| MOST_FAILURE.max(chances[0] + MORE_FAILURE)),
+                }
+            },
+        )
     }
 
     /// Up to `count` recipes, each the best that is distinct from those before it; best first.
@@ -177,11 +234,11 @@ impl Problem<'_> {
         seed: u64,
         meter: &Meter,
     ) -> Result<Vec<Vec<f64>>> {
-        let ranking = self.ranking(likeliest.score);
+        let ranking = self.ranking(&likeliest)?;
         let score = |recipes: &Recipes| self.score(ranking, recipes);
         let first = match ranking {
             Ranking::Chance => likeliest,
-            _ => (self.best(self.space, &score, &|_| true)?).expect("a space has a recipe"),
+            _ => self.best_of_all(&score)?,
         };
         let space = self.space.sharing(&first.recipe, seed);
         let mut found = vec![first];
@@ -209,20 +266,30 @@ impl Problem<'_> {
             Ranking::Chance => self.chance(self.objectives, recipes),
             Ranking::Closeness => {
                 let shortfalls = self.shortfalls(recipes, Objective::has_limits)?;
-                Ok(shortfalls.into_iter().map(|shortfall| -shortfall).collect())
+                let failure = self.model.failure(recipes)?;
+                // A recipe that would probably fail is close to nothing.
+                let score = |(at, shortfall): (usize, f64)| {
+                    let fails = failure.as_ref().is_some_and(|chances| chances[at] > LIKELY);
+                    1.0 / (1.0 + shortfall) - f64::from(fails)
+                };
+                Ok(shortfalls.into_iter().enumerate().map(score).collect())
             }
-            Ranking::Extremes { safe_chance } => {
-                let chances = self.chance(self.objectives, recipes)?;
+            Ranking::Extremes {
+                safe_chance,
+                most_failure,
+            } => {
+                let chances = chances(&self.forecast, self.objectives, recipes)?;
                 let shortfalls = self.shortfalls(recipes, |objective| !objective.has_limits())?;
                 // A safe recipe scores above 1, and so above every other.
-                let score = |(chance, shortfall): (f64, f64)| {
-                    if chance >= safe_chance {
+                let score = |(at, shortfall): (usize, f64)| {
+                    let failure = chances.failure.as_ref().map_or(0.0, |chances| chances[at]);
+                    if chances.together[at] >= safe_chance && failure <= most_failure {
                         1.0 + 1.0 / (1.0 + shortfall)
                     } else {
-                        chance
+                        chances.together[at]
                     }
                 };
-                Ok(chances.into_iter().zip(shortfalls).map(score).collect())
+                Ok(shortfalls.into_iter().enumerate().map(score).collect())
             }
         }
     }
@@ -236,12 +303,18 @@ impl Problem<'_> {
     ) -> Result<Vec<f64>> {
         let mut sums = vec![0.0; recipes.len()];
         for objective in self.objectives.iter().filter(|objective| counts(objective)) {
-            let (low, high) = range(self.data.responses[objective.response].values());
+            let (low, high) = self.ranges[objective.response];
             let span = (high - low).max(f64::MIN_POSITIVE);
-            let values = self.forecast.of(objective.response)?.values(recipes);
+            let values = match (objective.aim, objective.limits()) {
+                (Aim::Label(_), Some(limits)) => {
+                    self.forecast.chances(&[limits], recipes)?.each.remove(0)
+                }
+                _ => self.forecast.of(objective.response)?.values(recipes),
+            };
             for (sum, value) in sums.iter_mut().zip(values) {
                 *sum += match objective.aim {
                     Aim::Within(limits) => ((limits.hold(value) - value) / span).powi(2),
+                    Aim::Label(_) => (1.0 - value).powi(2),
                     Aim::Max => (2.0 * (high - value) / span).exp(),
                     Aim::Min => (2.0 * (value - low) / span).exp(),
                 };
@@ -250,20 +323,58 @@ impl Problem<'_> {
         Ok(sums)
     }
 
-    /// The objective that a recipe is least likely to meet.
-    fn hardest(&self, outlook: &Outlook) -> &Objective {
-        let least = outlook
-            .chances
-            .iter()
-            .copied()
-            .position_min_by(f64::total_cmp);
-        &self.objectives[least.expect("there is an objective")]
+    /// What a recipe is least likely to get past, a goal or failure, and a note that explains it.
+    fn obstacle(&self, outlook: &Outlook, failure: f64) -> Result<(String, Message)> {
+        let chances = outlook.chances.iter().copied();
+        let least = chances
+            .position_min_by(f64::total_cmp)
+            .expect("there is an objective");
+        if outlook.chances[least] <= 1.0 - failure {
+            let hardest = &self.objectives[least];
+            return Ok((hardest.text.clone(), self.explain(hardest)?));
+        }
+        let note = message!(
+            Recipes,
+            "No recipe is likely to meet the goals. Failed runs are in the way: the best recipe has a {} chance of failing. These are the closest.",
+            percent(failure)
+        );
+        Ok(("failure".to_owned(), note))
+    }
+
+    /// A note for each goal that lies beyond what the runs could measure.
+    fn beyond_detection(&self) -> Result<Vec<Message>> {
+        let mut notes = Vec::new();
+        for objective in self.objectives {
+            let blind = self.forecast.of(objective.response)?.blind;
+            let ends = match objective.aim {
+                Aim::Within(limits) => [limits.lower, limits.upper],
+                Aim::Max => [Some(f64::MAX), None],
+                Aim::Min => [Some(f64::MIN), None],
+                Aim::Label(_) => [None; 2],
+            };
+            if let Some(limit) = ends
+                .into_iter()
+                .flatten()
+                .find_map(|end| blind.limit_before(end))
+            {
+                let quantity = &self.model.data().responses[objective.response].quantity;
+                notes.push(message!(
+                    Model,
+                    "No run has measured {} beyond its limit of {}, so the runs cannot show how far beyond it a recipe lies.",
+                    quantity.bare(),
+                    quantity.amount(plain(limit))
+                ));
+            }
+        }
+        Ok(notes)
     }
 
     /// Says whether the obstacle is out of reach, or only at odds with the others.
     fn explain(&self, obstacle: &Objective) -> Result<Message> {
         let alone = self.likeliest(std::slice::from_ref(obstacle))?.score;
-        let cause = if alone < LIKELY {
+        let cause = if alone < LIKELY && self.model.knows_failures() {
+            "even alone, and allowing for failed runs, its best chance is"
+        } else if alone < LIKELY {
             "even alone, its best chance is"
         } else {
             "it conflicts with the others; alone its best chance is"

@@ -51,6 +51,12 @@ pub(super) fn targets<'a>(
                 *keeps &= limits.hold(value) == value;
             }
         }
+        if let (Aim::Label(_), Some(limits)) = (objective.aim, objective.limits()) {
+            let chances = forecast.chances(&[limits], known)?.each.remove(0);
+            for (keeps, chance) in keeps_limits.iter_mut().zip(chances) {
+                *keeps &= chance >= 0.5;
+            }
+        }
         if let Some(direction) = objective.direction() {
             let (low, high) = range(values.iter().copied());
             axes.push(Axis {

@@ -1,7 +1,7 @@
 //! Pearson's correlation between columns.
 
 use crate::dataset::Quantity;
-use crate::numbers::{deviation, mean, range, varies};
+use crate::numbers::{correlation, range, varies};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -47,20 +47,7 @@ fn pearson(a: &[f64], b: &[f64]) -> Option<f64> {
         .zip(b)
         .filter(|(a, b)| !a.is_nan() && !b.is_nan())
         .unzip();
-    let products = filmfit_dense::dot(&standardised(&a)?, &standardised(&b)?);
-    Some((products / a.len() as f64).clamp(-1.0, 1.0))
-}
-
-fn standardised(values: &[f64]) -> Option<Vec<f64>> {
-    if values.len() < FEWEST_PAIRS || !varies(range(values.iter().copied())) {
-        return None;
-    }
-    let centre = mean(values);
-    let spread = deviation(values);
-    Some(
-        values
-            .iter()
-            .map(|value| (value - centre) / spread)
-            .collect_vec(),
-    )
+    let is_defined =
+        |values: &[f64]| values.len() >= FEWEST_PAIRS && varies(range(values.iter().copied()));
+    (is_defined(&a) && is_defined(&b)).then(|| correlation(&a, &b))
 }

@@ -27,13 +27,24 @@ pub(super) fn network(model: &Model, response: usize, progress: &dyn Progress) -
     let network = match model.learned(response) {
         Learned::Network(network) => network.clone(),
         Learned::Constant { value, .. } => ScaledNetwork::constant(*value),
+        Learned::Outcome(_) => {
+            let name = model.findings()[response].quantity.bare();
+            let fault = message!(
+                Model,
+                "{name} has labels, and only numbers can be exported; fit the other responses without it, or use "
+            );
+            return Err(fault.task(Task::Predict).into());
+        }
         _ => return copy(model, response, progress),
     };
     Ok(exported(model, response, network))
 }
 
 fn copy(model: &Model, response: usize, progress: &dyn Progress) -> Result<Exported> {
-    let sample = model.data().sample(response);
+    let sample = model
+        .data()
+        .sample(response)
+        .without(&model.learned(response).suspects());
     let recipes = |purpose| RandomRecipes::new(model.data(), &sample, purpose);
     let original = model.forecaster(response)?;
     let error = error_to_judge_by(held_out_error(model, response), &original, &sample)?;

@@ -1,8 +1,10 @@
 //! What a model expects of a new run, over several responses together.
 //!
-//! The responses are taken to be independent. That assumption is made in this file and nowhere else.
+//! The errors of numbers are joined by a Gaussian copula. Labels, and whether the run fails, are taken
+//! to be independent of them and of each other, given the recipe.
 
 use super::Model;
+use super::copula::{self, Stretch};
 use crate::dataset::{Bounds, Recipes};
 use crate::error::{input, message, require};
 use crate::message::Remedy;
@@ -11,16 +13,19 @@ use crate::numbers::generator;
 use crate::{Message, Result};
 use itertools::Itertools;
 use rand::RngExt;
-use rand::distr::Open01;
+use rand_distr::StandardNormal;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// A joint chance under this has lost its digits.
+const LEAST_RESOLVED: f64 = 1e-12;
 
 /// The limits that one response should keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// The response's place.
     pub response: usize,
-    /// The least and the greatest value that serve.
+    /// The least and the greatest value that serve. The value of a label is its place.
     pub within: Bounds,
 }
 
@@ -29,7 +34,9 @@ pub struct Limits {
 pub struct Chances {
     /// Of keeping each of the limits, whatever becomes of the others.
     pub each: Vec<Vec<f64>>,
-    /// Of keeping them all.
+    /// That the run fails; `None` if no run ever has.
+    pub failure: Option<Vec<f64>>,
+    /// That it does not fail, and keeps them all.
     pub together: Vec<f64>,
 }
 
@@ -99,6 +106,7 @@ impl JointForecast<'_> {
     }
 
     /// For each recipe, the value that a new run's response stays under with this chance.
+    /// For an outcome it is a label's place.
     pub fn quantile(&self, response: usize, recipes: &Recipes, chance: f64) -> Result<Vec<f64>> {
         self.model.data.check_recipes(recipes)?;
         require!(
@@ -106,7 +114,26 @@ impl JointForecast<'_> {
             Option,
             "a chance lies between 0 and 1, and {chance} does not"
         );
-        let [values] = self.of(response)?.quantiles(recipes, [chance]);
+        let model = self.of(response)?;
+        if let Some(levels) = &self.model.data.responses[response].levels {
+            let mut places = vec![0.0; recipes.len()];
+            for place in 0..levels.len().saturating_sub(1) {
+                let within = Bounds {
+                    lower: None,
+                    upper: Some(place as f64),
+                };
+                let through = self.chance(Limits { response, within }, recipes)?;
+                add(
+                    &mut places,
+                    through
+                        .into_iter()
+                        .map(|through| f64::from(through < chance))
+                        .collect(),
+                );
+            }
+            return Ok(places);
+        }
+        let [values] = model.quantiles(recipes, [chance]);
         require!(
             !values.iter().any(|value| value.is_nan()),
             self.no_intervals()
@@ -119,33 +146,102 @@ impl JointForecast<'_> {
         self.model.data.check_recipes(recipes)?;
         let is_one_each = limits.iter().map(|limits| limits.response).all_unique();
         require!(is_one_each, Option, "give each response one pair of limits");
-        let of_one = |limits: &Limits| {
-            let model = self.of(limits.response)?;
-            let parts = recipes.in_chunks(CHUNK, |chunk| model.chance_within(limits.within, chunk));
-            let chances = parts.concat();
-            require!(
-                !chances.iter().any(|chance| chance.is_nan()),
-                self.no_intervals()
-            );
-            Ok(chances)
-        };
-        let each: Vec<Vec<f64>> = limits.iter().map(of_one).try_collect()?;
-        let together = |at: usize| each.iter().map(|chances| chances[at]).product();
+        let each: Vec<Vec<f64>> = limits
+            .iter()
+            .map(|&limits| self.chance(limits, recipes))
+            .try_collect()?;
+        let mut together = self.all_kept(limits, &each, recipes)?;
+        let failure = self.model.failure(recipes)?;
+        for (chance, failure) in together.iter_mut().zip(failure.iter().flatten()) {
+            *chance *= 1.0 - failure;
+        }
         Ok(Chances {
-            together: (0..recipes.len()).map(together).collect(),
             each,
+            failure,
+            together,
         })
     }
 
-    /// The logarithm of the chance of keeping them all. It still tells recipes apart where that chance is 0.
-    pub(crate) fn log_chance(&self, limits: &[Limits], recipes: &Recipes) -> Result<Vec<f64>> {
-        let each = self.chances(limits, recipes)?.each;
-        let sum = |at: usize| {
-            each.iter()
-                .map(|chances| chances[at].max(f64::MIN_POSITIVE).ln())
-                .sum()
+    fn chance(&self, limits: Limits, recipes: &Recipes) -> Result<Vec<f64>> {
+        let model = self.of(limits.response)?;
+        let parts = recipes.in_chunks(CHUNK, |chunk| model.chance_within(limits.within, chunk));
+        let chances = parts.concat();
+        require!(
+            !chances.iter().any(|chance| chance.is_nan()),
+            self.no_intervals()
+        );
+        Ok(chances)
+    }
+
+    /// The chance of keeping all the limits in a run that works, from the chance of `each`.
+    fn all_kept(
+        &self,
+        limits: &[Limits],
+        each: &[Vec<f64>],
+        recipes: &Recipes,
+    ) -> Result<Vec<f64>> {
+        let responses = limits.iter().map(|limits| limits.response).collect_vec();
+        let correlations = &self.model.correlations;
+        let factor = correlations
+            .links(&responses)
+            .then(|| correlations.factor(&responses));
+        let Some(factor) = factor.flatten() else {
+            let product = |at: usize| each.iter().map(|chances| chances[at]).product();
+            return Ok((0..recipes.len()).map(product).collect());
         };
-        Ok((0..recipes.len()).map(sum).collect())
+        let under = |(limits, within): (&Limits, &Vec<f64>)| {
+            let through = match limits.within {
+                Bounds { lower: None, .. } => within.clone(),
+                Bounds { upper: None, .. } => vec![1.0; within.len()],
+                Bounds { upper, .. } => {
+                    let within = Bounds { lower: None, upper };
+                    self.chance(Limits { within, ..*limits }, recipes)?
+                }
+            };
+            let stretch = |(through, &within): (f64, &f64)| Stretch {
+                under: (through - within).max(0.0),
+                within,
+            };
+            Ok(through.into_iter().zip(within).map(stretch).collect_vec())
+        };
+        let stretches = limits
+            .iter()
+            .zip(each)
+            .map(under)
+            .collect::<Result<Vec<_>>>()?;
+        let joined = |at: usize| {
+            let of_recipe = stretches.iter().map(|response| response[at]).collect_vec();
+            copula::chance_of_all(&of_recipe, &factor)
+        };
+        Ok((0..recipes.len()).map(joined).collect())
+    }
+
+    /// The logarithm of [`Chances::together`], with the chance of working raised to the power `caution`.
+    /// It still tells recipes apart where that chance is 0.
+    pub(crate) fn log_chance(
+        &self,
+        limits: &[Limits],
+        recipes: &Recipes,
+        caution: f64,
+    ) -> Result<Vec<f64>> {
+        let chances = self.chances(limits, recipes)?;
+        let logarithm = |chance: f64| chance.max(f64::MIN_POSITIVE).ln();
+        let of_recipe = |at: usize| {
+            let working = chances
+                .failure
+                .as_ref()
+                .map_or(0.0, |failure| logarithm(1.0 - failure[at]));
+            let independent: f64 = chances.each.iter().map(|each| logarithm(each[at])).sum();
+            let joint = logarithm(chances.together[at]) - working;
+            let is_resolved = chances.together[at] > LEAST_RESOLVED;
+            caution * working
+                + if is_resolved {
+                    joint
+                } else {
+                    independent.min(LEAST_RESOLVED.ln())
+                }
+        };
+        Ok((0..recipes.len()).map(of_recipe).collect())
     }
 
     /// The logarithm of the expected product of the improvements, up to a constant. For up to about [`CHUNK`] recipes.
@@ -173,23 +269,36 @@ impl JointForecast<'_> {
         let mut sums = vec![0.0; recipes.len()];
         // One response at a time, since a narrowed process takes runs² of memory.
         for response in 0..model.data.responses.len() {
-            if let Some(process) = model.narrowed(response, planned)?.process() {
+            for process in model.narrowed(response, planned)?.processes() {
                 add(&mut sums, process.fall_in_variance(recipes));
             }
         }
         Ok(sums)
     }
 
-    /// One simulated run of each recipe: its responses, in the order of their places.
+    /// One simulated run of each recipe, which does not fail: its responses, in the order of their places.
     /// Each run is drawn on its own, so the runs share no error of the model.
     pub fn sample(&self, recipes: &Recipes, seed: u64) -> Result<Vec<Vec<f64>>> {
         self.model.data.check_recipes(recipes)?;
+        let responses = self.by_response.keys().copied().collect_vec();
+        let factor = self
+            .model
+            .correlations
+            .factor(&responses)
+            .expect("the correlations are positive definite");
         let run = |(at, recipe): (usize, &[f64])| {
             let mut random = generator(seed, [at]);
             let one = Recipes::new(recipe.len(), [recipe]);
-            let draw =
-                |&response: &usize| Ok(self.quantile(response, &one, random.sample(Open01))?[0]);
-            self.by_response.keys().map(draw).collect()
+            let normals = responses
+                .iter()
+                .map(|_| random.sample(StandardNormal))
+                .collect_vec();
+            let shares = factor
+                .colour(&normals)
+                .into_iter()
+                .map(copula::chance_under);
+            let draw = |(&response, share)| Ok(self.quantile(response, &one, share)?[0]);
+            responses.iter().zip(shares).map(draw).collect()
         };
         recipes.iter().enumerate().map(run).collect()
     }

@@ -1,14 +1,19 @@
 //! Fitted models: one for each response, with their validation, their file and their predictions.
 
+mod cautions;
+mod copula;
+mod correlation;
 mod format;
 mod joint;
 mod prediction;
 mod predictor;
 mod reach;
+mod testing;
 mod training;
 
+pub use crate::model::discoveries::{Discoveries, Doubt, Drift, Regimes, Scatter, SuspectRun};
 pub use joint::{Chances, JointForecast, Limits};
-pub use prediction::{Check, Predicted, Predictions};
+pub use prediction::{Check, LabelChances, Predicted, Predictions};
 pub use training::fit;
 
 use crate::dataset::{Bounds, Dataset, Quantity};
@@ -33,6 +38,9 @@ pub struct Findings {
     /// What its predictions are held within.
     #[serde(rename = "limits")]
     pub bounds: Bounds,
+    /// Slips, groups, drift and regimes.
+    #[serde(flatten)]
+    pub discoveries: Discoveries,
     /// `None` if validation was turned off.
     pub validation: Option<Validation>,
     /// Each factor's effect, largest first; none without validation.
@@ -50,6 +58,21 @@ impl Findings {
     fn summary(&self) -> serde_json::Value {
         let mut summary = serde_json::json!(self);
         let fields = summary.as_object_mut().expect("findings are an object");
+        let Discoveries {
+            suspects,
+            scatter,
+            drift,
+            ..
+        } = &self.discoveries;
+        let rows: Vec<u32> = suspects.iter().map(|suspect| suspect.row).collect();
+        let by_group = self.validation.as_ref().and_then(|it| it.by_group.as_ref());
+        let group = scatter.as_ref().map(|scatter| &scatter.name).or(by_group);
+        fields.insert("suspect_rows".to_owned(), serde_json::json!(rows));
+        fields.insert("group".to_owned(), serde_json::json!(group));
+        fields.insert(
+            "order".to_owned(),
+            serde_json::json!(drift.as_ref().map(|drift| &drift.name)),
+        );
         match fields.shift_remove("validation") {
             Some(serde_json::Value::Object(validation)) => fields.extend(validation),
             _ => {
@@ -69,6 +92,9 @@ pub struct Model {
     data: Dataset,
     findings: Vec<Findings>,
     learned: Vec<Learned>,
+    /// Of the dataset's failure sample; `None` if no run has failed.
+    failure: Option<Learned>,
+    correlations: correlation::Correlations,
     prepared: predictor::Prepared,
 }
 
@@ -92,6 +118,11 @@ impl Model {
         &self.learned[response]
     }
 
+    /// Whether it has learned where runs fail.
+    pub fn knows_failures(&self) -> bool {
+        self.failure.is_some()
+    }
+
     /// The version of filmfit that fitted it.
     pub fn product_version(&self) -> &str {
         &self.product_version
@@ -105,7 +136,7 @@ impl Model {
             "responses": responses,
             "factors": self.data.factors,
             "left_out": self.data.left_out,
-            "notes": self.data.notes,
+            "notes": ([&self.data.notes[..], &self.cautions()].concat()),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Predictions, as columns and as JSON.
 
+use crate::Message;
 use crate::dataset::{Factor, Quantity, Recipes};
 use crate::json::{Entries, Items};
 use crate::table::{Frame, LeftOut, Table, Values};
@@ -7,7 +8,31 @@ use crate::validate::Scores;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+/// An outcome's labels, with their chances.
+#[derive(Clone, Debug)]
+pub struct LabelChances {
+    /// The labels, the favourable one first.
+    pub levels: Vec<String>,
+    /// For each label, its chance at each recipe.
+    pub chances: Vec<Vec<f64>>,
+}
+
+impl LabelChances {
+    /// The place of the likeliest label at one recipe, if that was predicted.
+    pub fn likeliest(&self, row: usize) -> Option<usize> {
+        crate::numbers::likeliest(self.chances.iter().map(|label| label[row]))
+    }
+
+    /// The label at a place, or `None` for NaN.
+    fn label(&self, place: f64) -> Option<&str> {
+        (!place.is_nan()).then(|| self.levels[place as usize].as_str())
+    }
+}
+
 /// One response at each recipe. NaN stands where there is no number.
+///
+/// For an outcome, the value is the chance of its first label, the interval is the range in which that
+/// chance may lie, and a measurement is its label's place.
 #[derive(Clone, Debug)]
 pub struct Predicted {
     /// The response.
@@ -20,6 +45,8 @@ pub struct Predicted {
     pub upper: Vec<f64>,
     /// What the table measured, where it has the column.
     pub measured: Option<Vec<f64>>,
+    /// `None` for a number.
+    pub labels: Option<LabelChances>,
 }
 
 impl Predicted {
@@ -29,22 +56,65 @@ impl Predicted {
         let rows = (0..measured.len())
             .filter(|&row| !measured[row].is_nan() && !self.value[row].is_nan())
             .collect_vec();
-        let has_intervals = rows.iter().any(|&row| !self.lower[row].is_nan());
+        let has_intervals =
+            self.labels.is_none() && rows.iter().any(|&row| !self.lower[row].is_nan());
+        let scores = match &self.labels {
+            Some(labels) => {
+                let chances = |row: usize| labels.chances.iter().map(|label| label[row]).collect();
+                Scores::of_labels(
+                    &rows
+                        .iter()
+                        .map(|&row| (measured[row] as usize, chances(row)))
+                        .collect_vec(),
+                )
+            }
+            None => Scores::new(measured, &self.value),
+        };
         let is_inside = |row: usize| (self.lower[row]..=self.upper[row]).contains(&measured[row]);
         (!rows.is_empty()).then(|| Check {
             quantity: self.quantity.clone(),
             rows: rows.len(),
-            scores: Scores::new(measured, &self.value),
+            scores,
             inside: has_intervals.then(|| rows.iter().filter(|&&row| is_inside(row)).count()),
         })
     }
 
-    fn estimate(&self, row: usize) -> Estimate {
-        Estimate {
-            value: self.value[row],
-            lower: self.lower[row],
-            upper: self.upper[row],
-            measured: self.measured.as_ref().map(|measured| measured[row]),
+    fn estimate(&self, row: usize) -> Estimate<'_> {
+        let measured = self.measured.as_ref().map(|measured| measured[row]);
+        let Some(labels) = &self.labels else {
+            return Estimate::Number {
+                value: self.value[row],
+                lower: self.lower[row],
+                upper: self.upper[row],
+                measured,
+            };
+        };
+        let chances = labels.levels.iter().zip(&labels.chances);
+        Estimate::Outcome {
+            value: labels.likeliest(row).map(|at| labels.levels[at].as_str()),
+            chances: chances
+                .map(|(label, chances)| (label.clone(), chances[row].into()))
+                .collect(),
+            measured: measured.map(|place| labels.label(place)),
+        }
+    }
+
+    fn add_to(&self, frame: &mut Frame) {
+        let name = |word: &str| self.quantity.qualified(word);
+        let Some(labels) = &self.labels else {
+            for (word, values) in [
+                ("predicted", &self.value),
+                ("lower", &self.lower),
+                ("upper", &self.upper),
+            ] {
+                frame.numbers(name(word), values.iter().copied());
+            }
+            return;
+        };
+        let likeliest = |row| labels.likeliest(row).map_or("", |at| &labels.levels[at]);
+        frame.texts(&name("predicted"), (0..self.value.len()).map(likeliest));
+        for (label, chances) in labels.levels.iter().zip(&labels.chances) {
+            frame.numbers(name(&format!("chance of {label}")), chances.iter().copied());
         }
     }
 }
@@ -73,6 +143,10 @@ pub struct Predictions {
     pub recipes: Recipes,
     /// One for each response.
     pub responses: Vec<Predicted>,
+    /// The chance that a run of each recipe fails; `None` if no run ever has.
+    pub failure: Option<Vec<f64>>,
+    /// The runs that the model distrusts.
+    pub notes: Vec<Message>,
     /// For each recipe, why it is not to be trusted.
     pub extrapolation: Vec<Option<String>>,
     /// The share of new runs that an interval should hold.
@@ -89,6 +163,8 @@ impl Predictions {
             extrapolation: vec![None; recipes.len()],
             recipes,
             responses: Vec::new(),
+            failure: None,
+            notes: Vec::new(),
             level: crate::DEFAULT_LEVEL,
             left_out: Vec::new(),
         }
@@ -110,7 +186,15 @@ impl Predictions {
         }
         for response in &self.responses {
             if let Some(measured) = &response.measured {
-                let column = Values::Numbers(measured.clone());
+                let column = match &response.labels {
+                    Some(labels) => Values::Texts(
+                        measured
+                            .iter()
+                            .map(|&place| labels.label(place).unwrap_or_default().to_owned())
+                            .collect(),
+                    ),
+                    None => Values::Numbers(measured.clone()),
+                };
                 frame.columns.push((response.quantity.label(), column));
             }
         }
@@ -128,14 +212,10 @@ impl Predictions {
     /// Adds the columns of the responses and the flags.
     pub(crate) fn add_to(&self, frame: &mut Frame) {
         for response in &self.responses {
-            let columns = [
-                ("predicted", &response.value),
-                ("lower", &response.lower),
-                ("upper", &response.upper),
-            ];
-            for (word, values) in columns {
-                frame.numbers(response.quantity.qualified(word), values.iter().copied());
-            }
+            response.add_to(frame);
+        }
+        if let Some(chances) = &self.failure {
+            frame.numbers("chance of failure", chances.iter().copied());
         }
         frame.texts(
             "extrapolation",
@@ -168,6 +248,7 @@ impl Predictions {
         Point {
             factors: Entries(factors),
             responses: Entries(responses),
+            failure: self.failure.as_ref().map(|chances| chances[row]),
             extrapolation: &self.extrapolation[row],
         }
     }
@@ -178,6 +259,7 @@ impl Predictions {
 struct Point<'a, Factors, Responses> {
     factors: Factors,
     responses: Responses,
+    failure: Option<f64>,
     extrapolation: &'a Option<String>,
 }
 
@@ -200,12 +282,21 @@ impl<'a> Setting<'a> {
 
 /// One response at one recipe in JSON.
 #[derive(Serialize)]
-struct Estimate {
-    value: f64,
-    lower: f64,
-    upper: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    measured: Option<f64>,
+#[serde(untagged)]
+enum Estimate<'a> {
+    Number {
+        value: f64,
+        lower: f64,
+        upper: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        measured: Option<f64>,
+    },
+    Outcome {
+        value: Option<&'a str>,
+        chances: serde_json::Map<String, serde_json::Value>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        measured: Option<Option<&'a str>>,
+    },
 }
 
 impl Serialize for Predictions {
@@ -216,6 +307,7 @@ impl Serialize for Predictions {
             predictions: P,
             scores: Vec<Check>,
             left_out: &'a [LeftOut],
+            notes: &'a [Message],
         }
         let predictions = Items((0..self.recipes.len()).map(|row| self.point(row)));
         Document {
@@ -223,6 +315,7 @@ impl Serialize for Predictions {
             predictions,
             scores: self.checks(),
             left_out: &self.left_out,
+            notes: &self.notes,
         }
         .serialize(to)
     }

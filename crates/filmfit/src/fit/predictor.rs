@@ -1,10 +1,10 @@
 //! Predicting with a fitted model.
 
 use super::reach::Reach;
-use super::{Model, Predicted, Predictions};
-use crate::dataset::{Points, Recipes, Response};
+use super::{LabelChances, Model, Predicted, Predictions};
+use crate::dataset::{Bounds, Points, Recipes, Response};
 use crate::error::require;
-use crate::model::{CHUNK, Forecaster};
+use crate::model::{CHUNK, Forecast, Forecaster};
 use crate::progress::Meter;
 use crate::table::names;
 use crate::{Progress, Result, Table};
@@ -19,6 +19,7 @@ const KEPT_ENTRIES: usize = 25_000_000;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Prepared {
     forecasters: Arc<Mutex<HashMap<usize, Arc<Forecaster>>>>,
+    failure: Arc<Mutex<Option<Arc<Forecaster>>>>,
     reaches: OnceLock<Vec<Reach>>,
 }
 
@@ -62,9 +63,12 @@ impl Model {
         let validation = self.findings[response].validation.as_ref();
         let error = validation.and_then(|validation| validation.error(self.settings.model));
         let sample = self.data.sample(response);
-        Ok(Arc::new(
-            self.learned[response].prepare(&sample, planned, error)?,
-        ))
+        Ok(Arc::new(self.learned[response].prepare(
+            &sample,
+            self.findings[response].bounds,
+            planned,
+            error,
+        )?))
     }
 
     /// The verdict's answer, or else that of a Gaussian process's quick test. No other model has shown any.
@@ -72,10 +76,35 @@ impl Model {
         if let Some(answer) = self.findings[response].shows_evidence() {
             return Ok(answer);
         }
-        let forecaster = self.forecaster(response)?;
-        Ok(forecaster
-            .process()
-            .is_some_and(|process| process.shows_evidence()))
+        let process = self.learned[response].process();
+        process.map_or(Ok(false), |process| {
+            process.shows_evidence(&self.data.sample(response))
+        })
+    }
+
+    /// The model of failure, ready to predict. `None` if no run has failed.
+    fn failure_forecaster(&self) -> Result<Option<Arc<Forecaster>>> {
+        let kept = || {
+            self.prepared
+                .failure
+                .lock()
+                .expect("nothing panics under this lock")
+        };
+        let ready = kept().clone();
+        let Some(learned) = self.failure.as_ref().filter(|_| ready.is_none()) else {
+            return Ok(ready);
+        };
+        let forecaster =
+            learned.prepare(&self.data.failure_sample(), Bounds::default(), None, None)?;
+        Ok(Some(kept().insert(Arc::new(forecaster)).clone()))
+    }
+
+    /// The chance that a run of each recipe fails; `None` if no run ever has. Recipes are as for [`Self::predict_recipes`].
+    pub fn failure(&self, recipes: &Recipes) -> Result<Option<Vec<f64>>> {
+        self.data.check_recipes(recipes)?;
+        Ok(self
+            .failure_forecaster()?
+            .map(|model| model.values(recipes)))
     }
 
     /// The region that the runs cover, for each response whose runs differ from those before it.
@@ -132,7 +161,8 @@ impl Model {
             .collect()
     }
 
-    /// One response's values, lower ends and upper ends, without flags. Recipes are as for [`Self::predict_recipes`].
+    /// One response's values, lower ends and upper ends, without flags. For an outcome they are the
+    /// chance of its first label, and the range in which that chance may lie. Recipes are as for [`Self::predict_recipes`].
     pub fn predict_response(
         &self,
         response: usize,
@@ -159,7 +189,15 @@ impl Model {
         let meter = Meter::new(progress, "Predicting", recipes.len() * self.learned.len());
         let predicted = |response| self.predict_all(response, &recipes, level, &meter);
         let responses = (0..self.learned.len()).map(predicted).try_collect()?;
+        let mut failure = self.failure(&recipes)?;
+        for (chance, recipe) in failure.iter_mut().flatten().zip(recipes.iter()) {
+            if self.data.lacking(recipe).is_some() {
+                *chance = f64::NAN;
+            }
+        }
         Ok(Predictions {
+            failure,
+            notes: self.cautions(),
             factors: self.data.factors.clone(),
             extrapolation: self.flags(&recipes),
             recipes,
@@ -197,7 +235,9 @@ impl Model {
                 .collect()
         };
         let [value, lower, upper] = std::array::from_fn(joined);
+        let levels = self.data.responses[response].levels.clone();
         Ok(Predicted {
+            labels: levels.map(|levels| label_chances(&model, levels, recipes, is_lacking)),
             quantity: self.data.responses[response].quantity.clone(),
             value,
             lower,
@@ -221,4 +261,25 @@ impl Model {
         let parts = recipes.in_chunks(CHUNK, |chunk| chunk.iter().map(flag).collect_vec());
         parts.into_iter().flatten().collect()
     }
+}
+
+fn label_chances(
+    model: &Forecaster,
+    levels: Vec<String>,
+    recipes: &Recipes,
+    is_lacking: impl Fn(&[f64]) -> bool,
+) -> LabelChances {
+    let mut chances = vec![Vec::new(); levels.len()];
+    for forecast in recipes.in_chunks(CHUNK, |chunk| model.forecast(chunk)) {
+        if let Forecast::Outcome(odds) = forecast {
+            chances
+                .iter_mut()
+                .zip(odds.chances)
+                .for_each(|(all, part)| all.extend(part));
+        }
+    }
+    for row in recipes.iter().positions(is_lacking) {
+        chances.iter_mut().for_each(|label| label[row] = f64::NAN);
+    }
+    LabelChances { levels, chances }
 }

@@ -1,8 +1,8 @@
 //! Whether a recipe lies among the runs, or is an extrapolation.
 
-use crate::dataset::{Dataset, Factor, Recipes, Sample};
-use crate::numbers::{plain, quantile, varies};
-use itertools::{Itertools, izip};
+use crate::dataset::{Dataset, Distance, Factor, Recipes, Sample};
+use crate::numbers::{plain, quantile};
+use itertools::Itertools;
 
 /// No recipe is far from a run at less than this distance, in ranges of the factors.
 const LEAST_FAR: f64 = 0.25;
@@ -21,8 +21,7 @@ const SLACK_OF_SIZE: f64 = 1e-13;
 pub(crate) struct Reach {
     categorical: Vec<bool>,
     ranges: Vec<(f64, f64)>,
-    /// 1 / range; 0 for a constant and infinite for a category.
-    weights: Vec<f64>,
+    distance: Distance,
     /// The distinct recipes.
     recipes: Recipes,
     /// The first run of each, by its place in the dataset.
@@ -39,13 +38,10 @@ impl Reach {
             .filter_map(|runs| runs.iter().min().copied());
         let distinct = sample.subset(&first_runs.sorted().collect_vec());
         let ranges = sample.ranges();
-        let weights = izip!(&ranges, &sample.categorical)
-            .map(|(&range, &is_category)| weight(range, is_category))
-            .collect();
         let mut reach = Self {
             categorical: distinct.categorical,
             ranges,
-            weights,
+            distance: Distance::new(sample),
             recipes: distinct.recipes,
             runs: distinct.runs,
             far: 0.0,
@@ -100,26 +96,11 @@ impl Reach {
             .sqrt()
     }
 
-    /// To each run, in ranges of the factors. Another label counts as a whole range.
+    /// To each run.
     fn squared_distances(&self, recipe: &[f64]) -> impl Iterator<Item = f64> {
-        let part = |(a, b, weight): (&f64, &f64, &f64)| match (a - b) * weight {
-            gap if gap.is_nan() => 0.0,
-            gap if gap.is_infinite() => 1.0,
-            gap => gap * gap,
-        };
         self.recipes
             .iter()
-            .map(move |run| izip!(recipe, run, &self.weights).map(part).sum())
-    }
-}
-
-fn weight((low, high): (f64, f64), is_category: bool) -> f64 {
-    if is_category {
-        f64::INFINITY
-    } else if varies((low, high)) {
-        1.0 / (high - low)
-    } else {
-        0.0
+            .map(move |run| self.distance.squared(recipe, run))
     }
 }
 

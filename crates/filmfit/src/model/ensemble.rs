@@ -272,10 +272,11 @@ impl LinearisedEnsemble {
             .collect();
         let components = vec![Component {
             warp: Warp::IDENTITY,
+            weight: vec![1.0; recipes.len()],
             noise: share * members.iter().map(|member| member.noise).sum::<f64>(),
             mean,
             variance,
         }];
-        Forecast::Mixture(Mixture { components }, scaling.output)
+        Forecast::Mixture(Mixture { components }, scaling.output.into())
     }
 }

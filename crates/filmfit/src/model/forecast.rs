@@ -1,6 +1,7 @@
 //! What a model expects of a new run at each of some recipes.
 
-use crate::dataset::Scale;
+use super::outcome::Odds;
+use super::output::Output;
 use filmfit_lanes::process::{Component, Mixture};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -18,7 +19,9 @@ pub(crate) fn student(freedom: usize) -> StudentsT {
 
 pub(crate) enum Forecast {
     /// In scaled units.
-    Mixture(Mixture, Scale),
+    Mixture(Mixture, Output),
+    /// The value of a run is its label's place, but quantiles are of the first label's chance.
+    Outcome(Odds),
     /// Values, with the error to expect if it is known.
     Values(Vec<f64>, Option<HeldOutError>),
 }
@@ -28,8 +31,10 @@ impl Forecast {
     pub fn at(&self, at: usize) -> Self {
         match self {
             Self::Values(values, error) => Self::Values(vec![values[at]], *error),
+            Self::Outcome(odds) => Self::Outcome(odds.at(at)),
             Self::Mixture(mixture, scale) => {
                 let one = |part: &Component| Component {
+                    weight: vec![part.weight[at]],
                     mean: vec![part.mean[at]],
                     variance: vec![part.variance[at]],
                     ..*part
@@ -52,6 +57,7 @@ impl Forecast {
                 .into_iter()
                 .map(|y| scale.undo(y))
                 .collect(),
+            Self::Outcome(odds) => odds.quantile(share),
             Self::Values(values, _) if share == 0.5 => values.clone(),
             Self::Values(values, error) => {
                 let offset = error.map_or(f64::NAN, |error| {
@@ -68,6 +74,7 @@ impl Forecast {
             Self::Mixture(mixture, scale) => {
                 mixture.chance_between(scale.apply(lower), scale.apply(upper))
             }
+            Self::Outcome(odds) => odds.chance_between(lower, upper),
             Self::Values(values, None) => vec![f64::NAN; values.len()],
             Self::Values(values, Some(error)) if error.rmse == 0.0 => values
                 .iter()

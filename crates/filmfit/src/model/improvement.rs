@@ -1,7 +1,7 @@
 //! Expected improvement: E max(0, y − target) = σ · (φ(z) + z · Φ(z)), with z = (μ − target) / σ.
 
 use super::Forecast;
-use crate::dataset::Scale;
+use super::output::Output;
 use filmfit_lanes::process::Mixture;
 use itertools::izip;
 use std::f64::consts::SQRT_2;
@@ -26,10 +26,11 @@ pub(crate) struct Improvement {
 }
 
 impl Improvement {
-    /// Its logarithm at each recipe, up to a constant. `None` for a forecast with no intervals.
+    /// Its logarithm at each recipe, up to a constant. `None` for labels, and for a forecast with no intervals.
     pub fn log_expected(&self, forecast: &Forecast) -> Option<Vec<f64>> {
         let gains = match forecast {
             Forecast::Mixture(mixture, scale) => self.over_draws(mixture, scale),
+            Forecast::Outcome(_) => return None,
             Forecast::Values(values, error) => {
                 // The held-out error is this model's scale, so its deviation is 1.
                 let unit = error.as_ref()?.rmse.max(f64::MIN_POSITIVE.sqrt());
@@ -41,13 +42,15 @@ impl Improvement {
         Some(gains.into_iter().map(f64::ln).collect())
     }
 
-    /// The sum over the draws, of the noise-free response in each draw's own units.
-    fn over_draws(&self, mixture: &Mixture, scale: &Scale) -> Vec<f64> {
+    /// The mean over the draws, of the noise-free response in each draw's own units.
+    fn over_draws(&self, mixture: &Mixture, scale: &Output) -> Vec<f64> {
         let mut sums = vec![f64::MIN_POSITIVE; mixture.components[0].mean.len()];
         for draw in &mixture.components {
             let target = draw.warp.forward(&[scale.apply(self.target)])[0];
-            for (sum, mean, variance) in izip!(&mut sums, &draw.mean, &draw.variance) {
-                *sum += self.gain(mean - target, (variance + LEAST_VARIANCE).sqrt());
+            for (sum, weight, mean, variance) in
+                izip!(&mut sums, &draw.weight, &draw.mean, &draw.variance)
+            {
+                *sum += weight * self.gain(mean - target, (variance + LEAST_VARIANCE).sqrt());
             }
         }
         sums

@@ -22,6 +22,8 @@ pub enum Want {
     AtMost(Amount),
     /// From the first to the second.
     Between(Amount, Amount),
+    /// This label of an outcome.
+    Label(String),
     /// Close to a value.
     Near {
         /// The value.
@@ -32,7 +34,7 @@ pub enum Want {
 }
 
 /// What is wanted of one response. It can be built, or parsed from text such as `index>=2.0`,
-/// `thickness=40+-1`, `thickness=39..41` or `max LIDT`.
+/// `thickness=40+-1`, `thickness=39..41`, `tape=pass` or `max LIDT`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Goal {
     response: String,
@@ -50,6 +52,7 @@ impl Goal {
             Want::AtLeast(limit) => format!("{response}>={limit}"),
             Want::AtMost(limit) => format!("{response}<={limit}"),
             Want::Between(low, high) => format!("{response}={low}..{high}"),
+            Want::Label(label) => format!("{response}={label}"),
             Want::Near { target, tolerance } => format!("{response}={target}+-{tolerance}"),
         };
         Self {
@@ -145,11 +148,15 @@ fn limits(text: &str, comparison: Comparison) -> Result<Want> {
                 tolerance: amount(tolerance)?,
             },
             (_, _, Some((low, high))) => Want::Between(amount(low)?, amount(high)?),
-            _ => {
-                amount(right)?;
-                let error = input!(Option, "a target needs a tolerance");
-                return Err(fault(error, text, right, left));
+            _ if right.trim().is_empty() => {
+                return Err(fault(
+                    input!(Option, "a value is missing"),
+                    text,
+                    right,
+                    left,
+                ));
             }
+            _ => Want::Label(right.trim().to_owned()),
         },
     )
 }

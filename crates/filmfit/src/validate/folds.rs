@@ -1,6 +1,6 @@
-//! Folds of whole recipes, made once for a dataset.
+//! Folds of whole recipes or groups. For a drifting process they look only back in time.
 
-use crate::dataset::{Dataset, Runs, deal};
+use crate::dataset::{FEWEST_SETS, Grouping, Order, Sample, Standing, deal};
 use itertools::Itertools;
 
 /// Up to this many recipes, each is a fold of its own.
@@ -10,65 +10,108 @@ pub(crate) const MANY_RECIPES: usize = 300;
 const FOLDS: usize = 10;
 const FOLDS_OF_MANY_RECIPES: usize = 5;
 
-/// The folds of every response. Responses that were measured in the same runs share theirs.
-pub(crate) struct DatasetFolds {
-    distinct: Vec<Folds>,
-    /// Each response's place in `distinct`.
-    places: Vec<usize>,
-}
+/// The earliest third of a drifting process only trains, and at least this many of its runs.
+const FEWEST_EARLIER: usize = 4;
 
-impl DatasetFolds {
-    pub fn new(data: &Dataset, seed: u64) -> Self {
-        let mut distinct: Vec<Folds> = Vec::new();
-        let mut places = Vec::new();
-        for response in 0..data.responses.len() {
-            let runs = data.measured_runs(response);
-            let known = distinct
-                .iter()
-                .position(|folds| folds.runs == runs.places());
-            places.push(known.unwrap_or(distinct.len()));
-            if known.is_none() {
-                distinct.push(Folds::new(&runs, seed));
-            }
-        }
-        Self { distinct, places }
-    }
-
-    pub fn of(&self, response: usize) -> &Folds {
-        &self.distinct[self.places[response]]
-    }
-}
-
-/// How some runs are held out. The folds depend on recipes and groups, and on no measurement.
+/// How a sample's runs are held out. All fields hold places in the sample.
 pub(crate) struct Folds {
-    /// The runs, by their places in the dataset. The other fields hold places in this list.
-    runs: Vec<usize>,
     /// The sets that are held out whole.
     pub sets: Vec<Vec<usize>>,
     /// The runs that each fold holds out.
     pub held_out: Vec<Vec<usize>>,
     /// Runs that always train, since no other set has one of their labels.
     pub apart: Vec<usize>,
+    /// The name of the grouping whose groups are the sets.
+    pub group: Option<String>,
+    /// The name of the order in which the folds stand, if each trains only on what came before it.
+    pub order: Option<String>,
+}
+
+fn count_folds(sets: usize) -> usize {
+    match sets {
+        ..=LEAVE_ONE_OUT => sets,
+        ..=MANY_RECIPES => FOLDS,
+        _ => FOLDS_OF_MANY_RECIPES,
+    }
 }
 
 impl Folds {
-    fn new(runs: &Runs, seed: u64) -> Self {
-        let mut sets = runs.inseparable();
-        let apart = take_sets_with_own_label(&mut sets, runs);
-        let count = match sets.len() {
-            // Nothing would be left to train on.
-            1 if apart.is_empty() => 0,
-            few @ ..=LEAVE_ONE_OUT => few,
-            ..=MANY_RECIPES => FOLDS,
-            _ => FOLDS_OF_MANY_RECIPES,
+    /// These depend on the recipes and the groups, and on no measurement.
+    pub fn new(sample: &Sample, mut grouping: Option<&Grouping>, seed: u64) -> Self {
+        let mut sets = sample.inseparable_in(grouping);
+        // Where the factors vary within a few groups, recipes can be judged across them.
+        if sets.len() < FEWEST_SETS && grouping.is_some_and(|it| it.standing == Standing::Crossed) {
+            grouping = None;
+            sets = sample.replicates();
+        }
+        let apart = take_sets_with_own_label(&mut sets, sample);
+        // With one set and no other run, nothing would be left to train on.
+        let has_others = sets.len() > 1 || !apart.is_empty();
+        let count = if has_others {
+            count_folds(sets.len())
+        } else {
+            0
         };
         Self {
-            runs: runs.places().to_vec(),
             held_out: deal(sets.clone(), count, seed),
             sets,
             apart,
+            group: grouping.map(|grouping| grouping.name.clone()),
+            order: None,
         }
     }
+
+    /// Stretches of time, each to be predicted from those before it. `None` if they would be too few.
+    pub fn looking_back(
+        sample: &Sample,
+        grouping: Option<&Grouping>,
+        order: &Order,
+    ) -> Option<Self> {
+        let mut sets = stretches(sample, grouping, order);
+        let mut earlier = Vec::new();
+        while earlier.len() < FEWEST_EARLIER.max(sample.len() / 3) && !sets.is_empty() {
+            earlier.extend(sets.remove(0));
+        }
+        let size = sets.len().div_ceil(count_folds(sets.len()).max(1));
+        let folds = Self {
+            held_out: sets.chunks(size.max(1)).map(<[_]>::concat).collect(),
+            sets,
+            apart: Vec::new(),
+            group: grouping.map(|grouping| grouping.name.clone()),
+            order: Some(order.name.clone()),
+        };
+        (folds.sets.len() >= FEWEST_SETS).then_some(folds)
+    }
+
+    /// The runs that a fold's model may not see.
+    pub fn unseen(&self, fold: usize) -> Vec<usize> {
+        match self.order {
+            Some(_) => self.held_out[fold..].concat(),
+            None => self.held_out[fold].clone(),
+        }
+    }
+}
+
+/// The runs in order of time, cut wherever that parts neither one time nor one group.
+fn stretches(sample: &Sample, grouping: Option<&Grouping>, order: &Order) -> Vec<Vec<usize>> {
+    let time = |run: usize| order.times[run];
+    let end_of_group = |run: usize| {
+        let is_mate = |&other: &usize| grouping.is_some_and(|it| it.codes[other] == it.codes[run]);
+        (0..sample.len())
+            .filter(is_mate)
+            .map(time)
+            .fold(time(run), f64::max)
+    };
+    let mut sets: Vec<Vec<usize>> = Vec::new();
+    let mut end = f64::NEG_INFINITY;
+    for run in (0..sample.len()).sorted_by(|&a, &b| time(a).total_cmp(&time(b))) {
+        match sets.last_mut() {
+            Some(set) if time(run) <= end => set.push(run),
+            _ => sets.push(vec![run]),
+        }
+        end = end.max(end_of_group(run));
+    }
+    sets
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,9 +122,12 @@ struct Label {
 }
 
 /// Removes each set that has a label which no other has, and returns their runs in order.
-fn take_sets_with_own_label(sets: &mut Vec<Vec<usize>>, runs: &Runs) -> Vec<usize> {
-    let recipes = runs.recipes();
-    let categorical = runs.categorical();
+fn take_sets_with_own_label(sets: &mut Vec<Vec<usize>>, sample: &Sample) -> Vec<usize> {
+    let Sample {
+        recipes,
+        categorical,
+        ..
+    } = sample;
     let labels = |set: &[usize]| {
         let categories = categorical.iter().positions(|&is_category| is_category);
         let label = |(factor, &run): (usize, &usize)| Label {
@@ -104,17 +150,38 @@ fn take_sets_with_own_label(sets: &mut Vec<Vec<usize>>, runs: &Runs) -> Vec<usiz
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ReadOptions, Selection, Table};
+    use crate::{Dataset, ReadOptions, Selection, Table};
+
+    fn sample(text: &str, response: &str) -> Sample {
+        let table = Table::from_bytes("t.csv", text.as_bytes(), &ReadOptions::default()).unwrap();
+        Dataset::new(&table, &Selection::new(&["T"], &[response]))
+            .unwrap()
+            .sample(0)
+    }
 
     #[test]
-    fn responses_share_folds_only_if_they_were_measured_in_the_same_runs() {
-        let text = "T,a,b,c\n1,5,2,9\n2,6,,7\n2,8,3,4\n4,7,1,3\n5,9,6,1\n";
-        let table = Table::from_bytes("t.csv", text.as_bytes(), &ReadOptions::default()).unwrap();
-        let data = Dataset::new(&table, &Selection::new(&["T"], &["a,b,c"])).unwrap();
-        let folds = DatasetFolds::new(&data, 1);
-        assert!(std::ptr::eq(folds.of(0), folds.of(2)));
-        assert_eq!(folds.of(0).sets, [vec![0], vec![1, 2], vec![3], vec![4]]);
-        assert_eq!(folds.of(1).runs, [0, 2, 3, 4]);
-        assert_eq!(folds.of(1).sets, [[0], [1], [2], [3]]);
+    fn replicates_are_held_out_together() {
+        let text = "T,a,b\n1,5,2\n2,6,\n2,8,3\n4,7,1\n5,9,6\n";
+        let sets = |response| Folds::new(&sample(text, response), None, 1).sets;
+        assert_eq!(sets("a"), [vec![0], vec![1, 2], vec![3], vec![4]]);
+        assert_eq!(sets("b"), [[0], [1], [2], [3]]);
+    }
+
+    #[test]
+    fn folds_that_look_back_see_no_run_of_their_own_time_or_later() {
+        let rows = (0..12).map(|run| format!("{},{run}\n", run * 5 % 12));
+        let sample = sample(&format!("T,a\n{}", rows.format("")), "a");
+        let times = [9, 8, 7, 7, 6, 5, 4, 3, 3, 2, 1, 0].map(f64::from).to_vec();
+        let order = Order {
+            name: "day".to_owned(),
+            is_stated: true,
+            times,
+        };
+        let folds = Folds::looking_back(&sample, None, &order).unwrap();
+        assert_eq!(
+            folds.held_out,
+            [vec![6], vec![5], vec![4], vec![2, 3], vec![1], vec![0]]
+        );
+        assert_eq!(folds.unseen(3), [2, 3, 1, 0]);
     }
 }

@@ -1,10 +1,10 @@
 //! From every kind's held-out predictions to a [`Validation`].
 
-use super::trial::Expectation;
+use super::trial::{Expectation, scores};
 use super::verdict::is_clearly_less;
-use super::{Comparison, Folds, HeldOut, Scores, Trial, Validation, Verdict};
+use super::{Comparison, Folds, HeldOut, Trial, Validation, Verdict};
 use crate::dataset::{Dataset, Sample};
-use crate::numbers::{mean, range, rms};
+use crate::numbers::{likeliest, mean, range, rms};
 use crate::spec::Kind;
 use itertools::Itertools;
 
@@ -14,15 +14,16 @@ const SURPRISE: f64 = 5.0;
 const ROUNDING: f64 = 1e-3;
 
 impl Validation {
-    /// `trials` include the chosen kind and the mean.
+    /// `trials` include the chosen kind and the mean. The `suspects` are listed, and count in no score.
     pub(crate) fn new(
         data: &Dataset,
         sample: &Sample,
         folds: &Folds,
         trials: &[Trial],
         chosen: Kind,
+        suspects: &[usize],
     ) -> Self {
-        let judge = Judge::new(data, sample, folds);
+        let judge = Judge::new(data, sample, folds, suspects);
         let records = trials.iter().map(|trial| judge.record(trial)).collect_vec();
         let record_of = |kind: Kind| {
             let found = records
@@ -34,7 +35,12 @@ impl Validation {
         let of_mean = record_of(Kind::Mean);
 
         let scores = ours.comparison.held_out;
-        let verdict = Verdict::new(&ours.squared_errors, &of_mean.squared_errors, scores.r2);
+        let verdict = Verdict::new(
+            &ours.squared_errors,
+            &of_mean.squared_errors,
+            scores.r2,
+            sample.labels.is_some(),
+        );
         let can_be_beaten = verdict != Verdict::TooFew && scores.rmse > Some(judge.rounding);
         Self {
             verdict,
@@ -49,6 +55,8 @@ impl Validation {
             } else {
                 folds.sets.len()
             },
+            by_group: folds.group.clone(),
+            by_order: folds.order.clone(),
             held_out: ours.runs.clone(),
             not_validated: folds.apart.iter().map(|&run| judge.row(run)).collect(),
         }
@@ -78,6 +86,7 @@ struct Judge<'a> {
     data: &'a Dataset,
     sample: &'a Sample,
     folds: &'a Folds,
+    suspects: &'a [usize],
     /// The runs that some fold holds out, in order.
     held_out: Vec<usize>,
     /// The size of an error that is only rounding.
@@ -85,35 +94,38 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(data: &'a Dataset, sample: &'a Sample, folds: &'a Folds) -> Self {
-        let (low, high) = range(sample.y.iter().copied());
+    fn new(data: &'a Dataset, sample: &'a Sample, folds: &'a Folds, suspects: &'a [usize]) -> Self {
+        let (low, high) = range(sample.without(suspects).y);
         Self {
             data,
             sample,
             folds,
+            suspects,
             held_out: folds.held_out.iter().flatten().copied().sorted().collect(),
             rounding: ROUNDING * (high - low),
         }
     }
 
     fn record(&self, trial: &Trial) -> Record {
-        let pooled = trial.pooled(self.sample, self.folds);
-        let predicted = pooled.iter().map(|run| run.value).collect_vec();
-        let judged = |&run: &usize| self.held_out_run(run, pooled[run]);
+        let mut pooled = trial.pooled(self.sample, self.folds, self.suspects);
+        let judged = |&run: &usize| self.held_out_run(run, &pooled[run]);
         let runs = self.held_out.iter().map(judged).collect_vec();
+        for &run in self.suspects {
+            pooled[run] = Expectation::NEVER_HELD_OUT;
+        }
         Record {
             comparison: Comparison {
                 model: trial.kind,
-                held_out: Scores::new(&self.sample.y, &predicted),
+                held_out: scores(self.sample, &pooled),
                 coverage: coverage(&runs),
                 training: trial.training,
             },
             runs,
-            squared_errors: self.squared_errors(&predicted),
+            squared_errors: self.squared_errors(&pooled),
         }
     }
 
-    fn held_out_run(&self, run: usize, expected: Expectation) -> HeldOut {
+    fn held_out_run(&self, run: usize, expected: &Expectation) -> HeldOut {
         let measured = self.sample.y[run];
         let two_sided_chance = 2.0 * expected.tail_chance;
         let is_rare = two_sided_chance * SURPRISE * (self.held_out.len() as f64) < 1.0;
@@ -123,14 +135,20 @@ impl<'a> Judge<'a> {
             value: expected.value,
             lower: expected.lower,
             upper: expected.upper,
-            surprising: is_rare && (expected.value - measured).abs() > self.rounding,
+            surprising: is_rare && expected.error > self.rounding,
+            side: self.sample.sides[run],
+            is_suspect: self.suspects.contains(&run),
+            label: likeliest(expected.chances.iter().copied()),
         }
     }
 
-    fn squared_errors(&self, predicted: &[f64]) -> Vec<f64> {
-        let error = |&run: &usize| self.sample.y[run] - predicted[run];
-        let sets = self.folds.sets.iter();
-        sets.map(|set| rms(set.iter().map(error)).powi(2)).collect()
+    fn squared_errors(&self, pooled: &[Expectation]) -> Vec<f64> {
+        let of_set = |set: &Vec<usize>| {
+            let errors = set.iter().map(|&run| pooled[run].error);
+            rms(errors.filter(|error| !error.is_nan())).powi(2)
+        };
+        let squares = self.folds.sets.iter().map(of_set);
+        squares.filter(|square| !square.is_nan()).collect()
     }
 
     fn row(&self, run: usize) -> u32 {
@@ -138,8 +156,12 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// The share of the runs that lie inside their interval.
+/// The share of the trusted runs that lie inside their interval. Labels have none.
 fn coverage(runs: &[HeldOut]) -> Option<f64> {
+    let runs = runs
+        .iter()
+        .filter(|run| !run.is_suspect && run.label.is_none())
+        .collect_vec();
     let inside = runs.iter().filter(|run| run.is_inside()).count();
     (!runs.is_empty()).then(|| inside as f64 / runs.len() as f64)
 }

@@ -1,10 +1,13 @@
 //! The paper's scores.
 
-use crate::numbers::{deviation, mean, range, rms, varies};
+use crate::numbers::{deviation, likeliest, mean, range, rms, varies};
 use itertools::Itertools;
 use serde::Serialize;
 
 /// Predictions against measurements. A score that is undefined is `None`.
+///
+/// For an outcome, `rmse` is the root of the Brier score, `r2` the share of that score which the model
+/// saves against the labels' frequencies, and `aa` the share of runs that had the likeliest label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Scores {
     /// 1 − Σ error² / Σ (measured − mean)²; undefined where all measurements are equal.
@@ -26,18 +29,47 @@ impl Scores {
             .filter(|(y, p)| !y.is_nan() && !p.is_nan());
         let (measured, errors): (Vec<f64>, Vec<f64>) =
             pairs.map(|(y, p)| (*y, (y - p).abs())).unzip();
+        Self::of_errors(&measured, &errors)
+    }
+
+    /// From the size of each measurement's error.
+    pub(super) fn of_errors(measured: &[f64], errors: &[f64]) -> Self {
         let relative_errors = errors
             .iter()
-            .zip(&measured)
+            .zip(measured)
             .map(|(error, y)| error / y.abs())
             .collect_vec();
         let rmse = rms(errors.iter().copied());
-        let r2 = 1.0 - (rmse / deviation(&measured)).powi(2);
+        let r2 = 1.0 - (rmse / deviation(measured)).powi(2);
         Self {
-            r2: if_finite(r2).filter(|_| varies(range(measured))),
+            r2: if_finite(r2).filter(|_| varies(range(measured.iter().copied()))),
             rmse: if_finite(rmse),
-            mae: if_finite(mean(&errors)),
+            mae: if_finite(mean(errors)),
             aa: if_finite(1.0 - mean(&relative_errors)),
+        }
+    }
+
+    /// From each run's label, and the chances that were given to all labels.
+    pub(crate) fn of_labels(runs: &[(usize, Vec<f64>)]) -> Self {
+        let average = |of: &dyn Fn(usize, &[f64]) -> f64| {
+            mean(
+                &runs
+                    .iter()
+                    .map(|(label, chances)| of(*label, chances))
+                    .collect_vec(),
+            )
+        };
+        let labels = runs.first().map_or(0, |(_, chances)| chances.len());
+        let frequency = |place: usize| average(&|label, _| f64::from(label == place));
+        let frequencies = (0..labels).map(frequency).collect_vec();
+        let score = average(&brier);
+        Self {
+            r2: if_finite(1.0 - score / average(&|label, _| brier(label, &frequencies))),
+            rmse: if_finite(score.sqrt()),
+            mae: None,
+            aa: if_finite(average(&|label, chances| {
+                f64::from(likeliest(chances.iter().copied()) == Some(label))
+            })),
         }
     }
 
@@ -53,6 +85,15 @@ impl Scores {
             aa: of(|s| s.aa),
         }
     }
+}
+
+/// The Brier score of one run: ½ Σ (chance − [it had that label])².
+pub(super) fn brier(label: usize, chances: &[f64]) -> f64 {
+    let errors = chances
+        .iter()
+        .enumerate()
+        .map(|(place, chance)| chance - f64::from(place == label));
+    errors.map(|error| error * error).sum::<f64>() / 2.0
 }
 
 fn if_finite(score: f64) -> Option<f64> {

@@ -4,9 +4,12 @@ use crate::numbers::{deviation, mean};
 use itertools::Itertools;
 use serde::Serialize;
 
-const FEWEST_RECIPES: usize = 5;
+use crate::dataset::FEWEST_SETS;
+
 /// The held-out R² from which a model is usable.
 const USABLE: f64 = 0.7;
+/// The same for an outcome. Halving the Brier score takes about six right in seven, for even labels.
+const USABLE_OUTCOME: f64 = 0.5;
 /// What a clear gain must exceed: the ratio of the squared errors, n times its logarithm, and Student's t.
 const LEAST_RATIO: f64 = 1.05;
 const LEAST_DEVIANCE: f64 = 4.0;
@@ -28,12 +31,13 @@ pub enum Verdict {
 
 impl Verdict {
     /// From each held-out recipe's mean squared error under the model and under the mean.
-    pub(crate) fn new(ours: &[f64], of_mean: &[f64], r2: Option<f64>) -> Self {
-        if ours.len() < FEWEST_RECIPES {
+    pub(crate) fn new(ours: &[f64], of_mean: &[f64], r2: Option<f64>, is_outcome: bool) -> Self {
+        let usable = if is_outcome { USABLE_OUTCOME } else { USABLE };
+        if ours.len() < FEWEST_SETS {
             return Self::TooFew;
         }
         match r2.filter(|_| is_clearly_less(ours, of_mean)) {
-            Some(r2) if r2 >= USABLE => Self::Usable,
+            Some(r2) if r2 >= usable => Self::Usable,
             Some(r2) if r2 > 0.0 => Self::TrendOnly,
             _ => Self::NoEvidence,
         }

@@ -4,6 +4,8 @@
 //! k = Σⱼ bⱼ² M(|uⱼ − u′ⱼ| / mⱼ)        a category adds bⱼ² [same]
 //! ```
 //!
+//! The rough family has e^(−√5 |u − u′| / m) in the place of M.
+//!
 //! M needs e^(−√5 |u − u′| / m) for every pair and factor. That is the lesser of two products of
 //! e^(±√5 u / m), which are computed once for each recipe.
 
@@ -37,8 +39,12 @@ impl<S: Simd> Additive<S> {
     #[inline(always)]
     pub fn add(&self, sum: V<S>, one: Place<S>, other: Place<S>) -> V<S> {
         let s = (one.u - other.u).abs() * self.rate;
-        let decay = (one.rise * other.fall).min(one.fall * other.rise);
-        matern::<S>(s, decay).mul_add(self.variance, sum)
+        matern::<S>(s, one.decay_to(other)).mul_add(self.variance, sum)
+    }
+
+    #[inline(always)]
+    pub fn add_rough(&self, sum: V<S>, one: Place<S>, other: Place<S>) -> V<S> {
+        one.decay_to(other).mul_add(self.variance, sum)
     }
 
     #[inline(always)]
@@ -70,6 +76,11 @@ pub(super) struct Place<S: Simd> {
 }
 
 impl<S: Simd> Place<S> {
+    #[inline(always)]
+    fn decay_to(self, other: Self) -> V<S> {
+        (self.rise * other.fall).min(self.fall * other.rise)
+    }
+
     #[inline(always)]
     pub fn write(self, features: &mut Vec<V<S>>) {
         features.extend([self.u, self.rise, self.fall]);

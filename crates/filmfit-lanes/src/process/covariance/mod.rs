@@ -3,6 +3,7 @@
 //! ```text
 //! network family:  1 + trend + quadratic + a² network
 //! smooth family:   1 + trend + quadratic + a² smooth + additive
+//! rough family:    1 + trend + quadratic + a² rough + additive
 //! ```
 //!
 //! Each term has a file, with its formula on top. In the formulas uⱼ and u′ⱼ are factor j of the two
@@ -10,7 +11,7 @@
 //! This file only walks through the factors and hands each to the terms.
 //!
 //! What depends on one recipe alone is computed once, as its *features*. In the network family they
-//! are each factor's u and then each layer's normaliser. In the smooth family they are, for each
+//! are each factor's u and then each layer's normaliser. In the other families they are, for each
 //! factor, its u and the two exponentials of the additive term.
 
 mod additive;
@@ -18,6 +19,7 @@ mod bend;
 mod matern;
 mod network;
 mod quadratic;
+mod rough;
 mod smooth;
 mod trend;
 
@@ -28,11 +30,17 @@ use bend::Bend;
 use fearless_simd::prelude::*;
 use network::{LAYERS, Network};
 use quadratic::Quadratic;
+use rough::Rough;
 use smooth::Smooth;
 use trend::Trend;
 
 /// The variance of the level, a constant that all recipes share.
 const LEVEL_VARIANCE: f64 = 1.0;
+
+/// The families as constants, so that each gets a loop of its own.
+const NETWORK: u8 = Family::Network as u8;
+const SMOOTH: u8 = Family::Smooth as u8;
+const ROUGH: u8 = Family::Rough as u8;
 
 /// One factor's part in each term.
 struct Factor<S: Simd> {
@@ -42,6 +50,7 @@ struct Factor<S: Simd> {
     quadratic: Quadratic<S>,
     network: Network<S>,
     smooth: Smooth<S>,
+    rough: Rough<S>,
     additive: Additive<S>,
 }
 
@@ -52,7 +61,7 @@ struct Sums<S: Simd> {
     total: V<S>,
     /// What the quadratic term squares.
     quadratic: V<S>,
-    /// What the family's term is a function of: the inputs' covariance, or the squared distance.
+    /// What the family's term is a function of: the inputs' covariance, or a distance.
     argument: V<S>,
 }
 
@@ -71,6 +80,9 @@ impl<S: Simd> Factor<S> {
             },
             network: Network { relevance },
             smooth: Smooth { relevance },
+            rough: Rough {
+                rate: relevance.sqrt(),
+            },
             additive: Additive::new(
                 gather(simd, draws, |draw| draw.factors[at].additive),
                 gather(simd, draws, |draw| draw.factors[at].additive_rate),
@@ -80,22 +92,26 @@ impl<S: Simd> Factor<S> {
 
     /// Adds a category, whose labels are the `same` or not.
     #[inline(always)]
-    fn add_label<const NETWORK: bool>(&self, simd: S, sums: &mut Sums<S>, same: S::mask64s) {
+    fn add_label<const FAMILY: u8>(&self, simd: S, sums: &mut Sums<S>, same: S::mask64s) {
         let zero = splat(simd, 0.0);
         sums.quadratic += same.select(self.quadratic.of_same_label(), zero);
-        if NETWORK {
+        if FAMILY == NETWORK {
             sums.total += same.select(self.trend.of_same_label(), zero);
             sums.argument += same.select(self.network.of_same_label(), zero);
         } else {
             let variance = self.trend.of_same_label() + self.additive.of_same_label();
             sums.total += same.select(variance, zero);
-            sums.argument += same.select(zero, self.smooth.of_other_label());
+            let apart = match FAMILY {
+                SMOOTH => self.smooth.of_other_label(),
+                _ => self.rough.of_other_label(),
+            };
+            sums.argument += same.select(zero, apart);
         }
     }
 
     /// Adds a number, whose features stand from `at` in those of the two recipes.
     #[inline(always)]
-    fn add_number<const NETWORK: bool>(
+    fn add_number<const FAMILY: u8>(
         &self,
         sums: &mut Sums<S>,
         row: &[V<S>],
@@ -106,13 +122,18 @@ impl<S: Simd> Factor<S> {
         let other = column[at];
         sums.total = self.trend.add(sums.total, u, other);
         sums.quadratic = self.quadratic.add(sums.quadratic, u, other);
-        if NETWORK {
+        if FAMILY == NETWORK {
             sums.argument = self.network.add(sums.argument, u, other);
-        } else {
+            return;
+        }
+        let place = Place::read(row, at);
+        let other_place = Place::read(column, at);
+        if FAMILY == SMOOTH {
             sums.argument = self.smooth.add(sums.argument, u, other);
-            sums.total =
-                self.additive
-                    .add(sums.total, Place::read(row, at), Place::read(column, at));
+            sums.total = self.additive.add(sums.total, place, other_place);
+        } else {
+            sums.argument = self.rough.add(sums.argument, u, other);
+            sums.total = self.additive.add_rough(sums.total, place, other_place);
         }
     }
 }
@@ -146,7 +167,7 @@ impl<S: Simd> Covariance<S> {
     pub fn width(&self) -> usize {
         match self.family {
             Family::Network => self.factors.len() + LAYERS,
-            Family::Smooth => additive::FEATURES * self.factors.len(),
+            Family::Smooth | Family::Rough => additive::FEATURES * self.factors.len(),
         }
     }
 
@@ -169,7 +190,7 @@ impl<S: Simd> Covariance<S> {
                             .network
                             .add_variance(input_variance, u, factor.is_category);
                 }
-                Family::Smooth => factor.additive.place(simd, u).write(features),
+                Family::Smooth | Family::Rough => factor.additive.place(simd, u).write(features),
             }
         }
         if self.family == Family::Network {
@@ -190,15 +211,21 @@ impl<S: Simd> Covariance<S> {
         match self.family {
             Family::Network => {
                 for c in 0..C {
-                    self.sum_factors::<R, true>(rows, columns[c], &mut total[c], &mut family[c]);
+                    self.sum_factors::<R, NETWORK>(rows, columns[c], &mut total[c], &mut family[c]);
                 }
                 network::apply_layers(self.simd, &mut family, rows, columns, self.factors.len());
             }
             Family::Smooth => {
                 for c in 0..C {
-                    self.sum_factors::<R, false>(rows, columns[c], &mut total[c], &mut family[c]);
+                    self.sum_factors::<R, SMOOTH>(rows, columns[c], &mut total[c], &mut family[c]);
                 }
                 smooth::apply_matern(self.simd, family.as_flattened_mut());
+            }
+            Family::Rough => {
+                for c in 0..C {
+                    self.sum_factors::<R, ROUGH>(rows, columns[c], &mut total[c], &mut family[c]);
+                }
+                rough::apply_decay(self.simd, family.as_flattened_mut());
             }
         }
         let pairs = total.as_flattened_mut().iter_mut();
@@ -211,7 +238,7 @@ impl<S: Simd> Covariance<S> {
     /// For R recipes and one other, sets `total` to all terms but the family's, and `argument` to
     /// what that one is a function of.
     #[inline(always)]
-    fn sum_factors<const R: usize, const NETWORK: bool>(
+    fn sum_factors<const R: usize, const FAMILY: u8>(
         &self,
         mut rows: [&[V<S>]; R],
         column: &[V<S>],
@@ -226,19 +253,30 @@ impl<S: Simd> Covariance<S> {
         let mut sums = [Sums::<S> {
             total: splat(simd, LEVEL_VARIANCE),
             quadratic: splat(simd, 0.0),
-            argument: splat(simd, if NETWORK { network::INPUT_BIAS } else { 0.0 }),
+            argument: splat(
+                simd,
+                if FAMILY == NETWORK {
+                    network::INPUT_BIAS
+                } else {
+                    0.0
+                },
+            ),
         }; R];
-        let stride = if NETWORK { 1 } else { additive::FEATURES };
+        let stride = if FAMILY == NETWORK {
+            1
+        } else {
+            additive::FEATURES
+        };
         for (index, factor) in self.factors.iter().enumerate() {
             let at = stride * index;
             if factor.is_category {
                 for r in 0..R {
                     let same = rows[r][at].simd_eq(column[at]);
-                    factor.add_label::<NETWORK>(simd, &mut sums[r], same);
+                    factor.add_label::<FAMILY>(simd, &mut sums[r], same);
                 }
             } else {
                 for r in 0..R {
-                    factor.add_number::<NETWORK>(&mut sums[r], rows[r], column, at);
+                    factor.add_number::<FAMILY>(&mut sums[r], rows[r], column, at);
                 }
             }
         }

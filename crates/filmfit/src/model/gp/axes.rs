@@ -43,9 +43,15 @@ pub(super) fn learn(sample: &Sample, ranges: &[(f64, f64)]) -> Vec<Axis> {
             axes.push(Axis { factor, scale });
         }
     }
-    let centre = mean(&sample.y);
-    let spread = deviation(&sample.y);
-    let y = sample.y.iter().map(|y| (y - centre) / spread).collect_vec();
+    // An outcome has sides alone.
+    let y = if sample.exact_runs().next().is_some() {
+        sample.y.clone()
+    } else {
+        sample.sides.iter().map(|side| side.sign()).collect()
+    };
+    let centre = mean(&y);
+    let spread = deviation(&y);
+    let y = y.iter().map(|y| (y - centre) / spread).collect_vec();
     axes.sort_by_cached_key(|axis| (axis.is_category(), signature(axis, &sample.recipes, &y)));
     axes
 }
@@ -80,10 +86,14 @@ fn squares_of_label_sums(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
     squares.sorted_by(f64::total_cmp).sum()
 }
 
-/// The value on each axis, recipe after recipe.
-pub(super) fn encode(axes: &[Axis], recipes: &Recipes) -> Vec<f64> {
-    recipes
-        .iter()
-        .flat_map(|recipe| axes.iter().map(|axis| axis.value(recipe)))
-        .collect()
+/// The value on each axis, recipe after recipe. `next` is what follows the factors of every recipe.
+pub(super) fn encode(axes: &[Axis], recipes: &Recipes, next: &[f64]) -> Vec<f64> {
+    let mut x = Vec::with_capacity(axes.len() * recipes.len());
+    let mut whole = Vec::new();
+    for recipe in recipes.iter() {
+        whole.clear();
+        whole.extend(recipe.iter().chain(next));
+        x.extend(axes.iter().map(|axis| axis.value(&whole)));
+    }
+    x
 }

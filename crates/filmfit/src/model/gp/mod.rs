@@ -1,164 +1,167 @@
 //! The default model: Gaussian processes, averaged over draws of their hyperparameters.
 //!
-//! The process itself, for given hyperparameters, is `filmfit_lanes::process`. This module scales a
-//! sample for it (`axes`, `training`), says which hyperparameters are plausible (`prior`), and draws
-//! them (`sampler`, `chains`, `schedule`).
+//! The process itself, for given hyperparameters, is `filmfit_lanes::process`.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `reading`, `axes`, `training` | Scale a sample for it. |
+//! | `prior` | Says which hyperparameters are plausible. |
+//! | `sampler`, `chains`, `schedule` | Draw them. A `part` holds the draws for one set of runs. |
+//! | `discovery/` | Finds the slips, groups, drift and regimes that the runs show. |
+//! | `conditioned`, `records` | Predict. |
 
 mod axes;
 mod chains;
+mod conditioned;
+mod discovery;
 pub mod empirical_bayes;
+mod part;
 mod prior;
+mod reading;
+mod records;
 mod sampler;
 mod schedule;
+mod summary;
 #[cfg(test)]
 mod synthetic;
 mod training;
 
 pub(crate) use axes::Axis;
+pub(crate) use conditioned::Conditioned;
+pub(crate) use part::{Job, Part};
+pub(crate) use reading::{Reading, Terms};
+pub use schedule::Effort;
 
-use super::forecast::Forecast;
-use crate::dataset::{Recipes, Sample, Scale};
-use crate::error::{input, message, require};
-use crate::message::Remedy;
-use crate::numbers::mean;
-use crate::{Error, Progress, Result};
-use filmfit_dense::dot;
-use filmfit_lanes::process::{Draw, Family, Mixture, Posterior};
+use crate::Result;
+use crate::dataset::Sample;
 use itertools::Itertools;
-use rayon::prelude::*;
-use training::{Replicated, Training};
+use part::Check;
+use reading::View;
 
-/// A model file with more draws than this is damaged.
-const MOST_DRAWS: usize = 64;
-/// This many draws are enough for choosing among recipes.
-const DRAWS_FOR_CHOOSING: usize = 8;
+/// Above this many runs, leaving each out takes too much memory.
+const MOST_RUNS_CHECKED: usize = 4000;
 
 /// The hyperparameters' draws. With the runs, they give the predictions.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Process {
-    pub axes: Vec<Axis>,
-    pub output: Scale,
-    pub draws: Vec<Draw>,
+    pub reading: Reading,
+    /// The process of all runs, or of the lower regime.
+    pub main: Part,
+    pub upper: Option<UpperRegime>,
+    /// The runs that no part learns from.
+    pub suspects: Vec<Suspect>,
+}
+
+/// Where the response jumps between two regimes, each has a process of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct UpperRegime {
+    pub part: Part,
+    /// The process that is above zero in this regime.
+    pub gate: Part,
+}
+
+/// A run that the others do not bear out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Suspect {
+    /// Its place in the sample.
+    pub run: usize,
+    /// What the others say that it should have measured.
+    pub expected: f64,
+    pub doubt: Doubt,
+}
+
+/// What is probably wrong with a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// It would agree with the others if its decimal point were moved.
+    DecimalPoint,
+    /// It is far from what the others say, or is a mark such as −999.
+    Outlier,
+    /// It is beyond every other run, and may be true.
+    Record,
 }
 
 impl Process {
-    /// The factors are scaled over `ranges`.
-    pub fn fit(
-        sample: &Sample,
-        ranges: &[(f64, f64)],
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let training = Training::new(sample, ranges);
-        let draws_of = |family| {
-            let prior = training.prior(prior::SHIPPED, family);
-            schedule::sample(&prior, &training.replicated, seed, progress)
-        };
-        let (network, smooth) =
-            rayon::join(|| draws_of(Family::Network), || draws_of(Family::Smooth));
-        if progress.cancelled() {
-            return Err(Error::Cancelled);
+    /// Fits the sample, with whatever slips, groups, drift and regimes it shows.
+    pub fn fit(sample: &Sample, job: Job) -> Result<Self> {
+        discovery::discover(sample, job)
+    }
+
+    /// The sample without the suspect runs.
+    pub fn trusted(&self, sample: &Sample) -> Sample {
+        sample.without(
+            &self
+                .suspects
+                .iter()
+                .map(|suspect| suspect.run)
+                .collect_vec(),
+        )
+    }
+
+    /// The runs of the upper regime lie above zero here.
+    fn gate_view(&self, view: &View) -> View {
+        view.of_sides(|run| self.main.unseen.binary_search(&run).is_ok())
+    }
+
+    /// `None` for a table that is too large.
+    fn check(&self, sample: &Sample) -> Result<Option<Check>> {
+        let view = self.reading.view(sample);
+        if view.sample.exact_replicates().len() > MOST_RUNS_CHECKED {
+            return Ok(None);
         }
-        let draws = schedule::keep([network, smooth].concat(), training.replicated.recipes());
-        require!(
-            !draws.is_empty(),
-            message!(
-                Model,
-                "no draw of the Gaussian process fits these runs; try "
-            )
-            .remedy(Remedy::set("model", "network"))
-        );
-        Ok(Self {
-            axes: training.axes,
-            output: training.output,
-            draws,
-        })
-    }
-
-    /// Conditions every draw on the sample's runs, and on `planned` ones.
-    pub fn condition(&self, sample: &Sample, planned: Option<&Recipes>) -> Result<Conditioned> {
-        let runs = Replicated::new(&self.axes, sample, self.output).all_runs();
-        let planned = planned
-            .map(|recipes| axes::encode(&self.axes, recipes))
-            .unwrap_or_default();
-        let posteriors = self
-            .draws
-            .par_iter()
-            .map(|draw| Posterior::new(draw, &runs, &planned));
-        let posteriors = posteriors
-            .collect::<Option<_>>()
-            .ok_or_else(|| input!(Model, "the model's covariance cannot be factored"))?;
-        Ok(Conditioned {
-            axes: self.axes.clone(),
-            output: self.output,
-            posteriors,
-        })
-    }
-
-    /// Whether a process from a file has the parts that its sample calls for.
-    pub fn is_valid(&self, sample: &Sample) -> bool {
-        let is_axis =
-            |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.is_category());
-        let is_draw =
-            |draw: &Draw| draw.noise.variance >= 0.0 && draw.factors.len() == self.axes.len();
-        !self.axes.is_empty()
-            && self.axes.iter().all(is_axis)
-            && (1..=MOST_DRAWS).contains(&self.draws.len())
-            && self.draws.iter().all(is_draw)
-    }
-}
-
-/// A process that is ready to predict.
-#[derive(Clone, Debug)]
-pub(crate) struct Conditioned {
-    axes: Vec<Axis>,
-    output: Scale,
-    posteriors: Vec<Posterior>,
-}
-
-impl Conditioned {
-    pub fn forecast(&self, recipes: &Recipes) -> Forecast {
-        let x = axes::encode(&self.axes, recipes);
-        let components = self
-            .posteriors
-            .iter()
-            .map(|posterior| posterior.predict(&x))
-            .collect();
-        Forecast::Mixture(Mixture { components }, self.output)
-    }
-
-    /// For each recipe i, the share of the variance at all of them that a run there would remove,
-    /// summed over some draws: Σⱼ cov(i, j)² / (var(i) + noise), over Σⱼ var(j).
-    pub fn fall_in_variance(&self, recipes: &Recipes) -> Vec<f64> {
-        let x = axes::encode(&self.axes, recipes);
-        let count = recipes.len();
-        let mut falls = vec![0.0; count];
-        for posterior in self.some_draws() {
-            let covariance = posterior.covariance(&x);
-            let total_variance = covariance.iter().step_by(count + 1).sum::<f64>().max(1e-12);
-            for (recipe, row) in covariance.chunks(count).enumerate() {
-                let variance_of_run = row[recipe].max(0.0) + posterior.noise();
-                falls[recipe] += dot(row, row) / variance_of_run / total_variance;
-            }
+        let mut check = self.main.check(&view)?;
+        if let Some(upper) = &self.upper {
+            let of_upper = upper.part.check(&view)?;
+            let of_gate = upper.gate.check(&self.gate_view(&view))?;
+            check.residuals.extend(of_upper.residuals);
+            check.log_density += of_upper.log_density + of_gate.log_density;
         }
-        falls
+        Ok(Some(check))
+    }
+
+    /// Each measured run's place in the sample, and its error in deviations when it is left out.
+    pub fn residuals(&self, sample: &Sample) -> Result<Vec<(usize, f64)>> {
+        Ok(self
+            .check(sample)?
+            .map_or(Vec::new(), |check| check.residuals))
     }
 
     /// Whether each recipe is predicted from the others clearly better than by their mean. The
     /// hyperparameters have seen every run, which flatters this, so the bar is twice the verdict's.
-    pub fn shows_evidence(&self) -> bool {
-        let trials = self
-            .some_draws()
-            .map(Posterior::leave_one_out)
-            .collect_vec();
-        let ratio = mean(&trials.iter().map(|trial| trial.error_ratio).collect_vec());
-        let recipes = trials[0].recipes as f64;
-        ratio < 0.95 && -recipes * ratio.ln() > 8.0
+    pub fn shows_evidence(&self, sample: &Sample) -> Result<bool> {
+        let check = self.main.check(&self.reading.view(sample))?;
+        let ratio = check.error_ratio;
+        let is_clear = ratio < 0.95 && -(check.recipes as f64) * ratio.ln() > 8.0;
+        // Regimes are kept only where they predict better than one process.
+        Ok(is_clear || self.upper.is_some())
     }
 
-    fn some_draws(&self) -> impl Iterator<Item = &Posterior> {
-        let step = self.posteriors.len().div_ceil(DRAWS_FOR_CHOOSING);
-        self.posteriors.iter().step_by(step)
+    /// Whether a process from a file has the parts that its sample calls for.
+    pub fn is_valid(&self, sample: &Sample) -> bool {
+        let upper = self
+            .upper
+            .iter()
+            .flat_map(|upper| [&upper.part, &upper.gate]);
+        let parts = upper.chain([&self.main]).collect_vec();
+        let names_runs = |part: &&Part| {
+            part.unseen.is_sorted_by(|a, b| a < b)
+                && part.unseen.last().is_none_or(|&run| run < sample.len())
+                && self
+                    .suspects
+                    .iter()
+                    .all(|suspect| part.unseen.contains(&suspect.run))
+        };
+        if !(parts.iter().all(names_runs) && self.reading.is_valid(&self.trusted(sample))) {
+            return false;
+        }
+        let view = self.reading.view(sample);
+        let sees_a_run = |part: &Part| {
+            (0..sample.len()).any(|run| !part.unseen.contains(&run) && !view.copies.contains(&run))
+        };
+        parts
+            .iter()
+            .all(|part| part.is_valid(&view.sample) && sees_a_run(part))
     }
 }
 
@@ -166,6 +169,7 @@ impl Conditioned {
 mod tests {
     use super::*;
     use crate::Silent;
+    use rayon::prelude::*;
 
     /// Learns from 15 runs of a table from the prior. For each of 10 more, returns the forecast
     /// chance of a lower value than the measured one.
@@ -174,9 +178,14 @@ mod tests {
         let held_out = (15..25).collect_vec();
         let seen = all.without(&held_out);
         let new = all.subset(&held_out);
-        let process = Process::fit(&seen, &seen.ranges(), 1, &Silent).unwrap();
-        let forecast = process
-            .condition(&seen, None)
+        let job = Job {
+            ranges: &seen.ranges(),
+            seed: 1,
+            effort: Effort::USUAL,
+            progress: &Silent,
+        };
+        let process = Process::fit(&seen, job).unwrap();
+        let forecast = Conditioned::new(&process, &seen, None)
             .unwrap()
             .forecast(&new.recipes);
         (0..new.len())

@@ -4,11 +4,26 @@
 //! some hundreds learn the hyperparameters from a part of the table. Predictions use all of it.
 
 use super::chains::{Chains, log_likelihood};
-use super::prior::Prior;
+use super::part::{Job, Training};
+use super::prior::{Prior, SHIPPED};
 use super::sampler::Phase;
 use super::training::Replicated;
 use crate::Progress;
-use filmfit_lanes::process::Draw;
+use crate::numbers::mean;
+use filmfit_lanes::process::{Draw, Family};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+pub(super) const FAMILIES: [Family; 3] = [Family::Network, Family::Smooth, Family::Rough];
+
+/// How many times the usual number of likelihoods the chains get. More serves to check the sampler.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort(pub usize);
+
+impl Effort {
+    /// That of every fit.
+    pub const USUAL: Self = Self(1);
+}
 
 /// Up to this many recipes, all of them serve from the start.
 const FEW_RECIPES: usize = 64;
@@ -28,20 +43,36 @@ pub(super) struct Scored {
     log_likelihood: f64,
 }
 
+/// The draws that a part keeps.
+pub(super) fn draws(training: &Training, job: Job) -> Vec<Draw> {
+    let of_family = |&family: &Family| {
+        let prior = training.prior(SHIPPED, family);
+        sample(&prior, &training.replicated, job)
+    };
+    let mask = crate::knob("FAM", 7.0) as usize;
+    let families = FAMILIES
+        .into_iter()
+        .filter(|&f| mask >> f as usize & 1 == 1)
+        .collect_vec();
+    let families = families.par_iter().map(of_family).collect();
+    keep(families, training.replicated.recipes())
+}
+
 /// One family's draws.
-pub(super) fn sample(
-    prior: &Prior,
-    table: &Replicated,
-    seed: u64,
-    progress: &dyn Progress,
-) -> Vec<Scored> {
+fn sample(prior: &Prior, table: &Replicated, job: Job) -> Vec<Scored> {
+    let progress = job.progress;
+    let effort = job.effort.0 * crate::knob("EFFORT", 1.0) as usize;
     let sizes = warm_up_sizes(table.recipes(), prior.factors());
-    let mut chains = Chains::new(prior, table.runs(sizes[0]), seed);
+    let sizes = sizes
+        .into_iter()
+        .flat_map(|size| std::iter::repeat_n(size, effort))
+        .collect_vec();
+    let mut chains = Chains::new(prior, table.runs(sizes[0]), job.seed);
     let history = warm_up(&mut chains, table, &sizes, progress);
     if table.recipes() <= FEW_RECIPES {
         warm_up_while_rising(&mut chains, history, progress);
     }
-    take_draws(&mut chains, progress)
+    take_draws(&mut chains, effort, progress)
 }
 
 /// The number of recipes in each stretch of warm-up. The last also gives the draws.
@@ -98,10 +129,10 @@ fn warm_up_while_rising(chains: &mut Chains, mut history: Vec<f64>, progress: &d
     }
 }
 
-fn take_draws(chains: &mut Chains, progress: &dyn Progress) -> Vec<Scored> {
+fn take_draws(chains: &mut Chains, effort: usize, progress: &dyn Progress) -> Vec<Scored> {
     let mut draws = Vec::new();
     for _ in 0..DRAWS {
-        chains.advance(THINNING, Phase::Sampling, progress);
+        chains.advance(THINNING * effort, Phase::Sampling, progress);
         draws.extend(chains.possible().map(|chain| Scored {
             draw: chain.draw(),
             log_likelihood: log_likelihood(chain),
@@ -111,14 +142,37 @@ fn take_draws(chains: &mut Chains, progress: &dyn Progress) -> Vec<Scored> {
 }
 
 /// A large table's draws differ little and take recipes² of memory each, so it keeps only the likeliest.
-pub(super) fn keep(mut draws: Vec<Scored>, recipes: usize) -> Vec<Draw> {
+fn keep(families: Vec<Vec<Scored>>, recipes: usize) -> Vec<Draw> {
     let count = match recipes {
         ..=200 => 32,
         201..=1000 => 16,
         1001..=3000 => 8,
         _ => 4,
     };
-    draws.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
-    draws.truncate(count);
-    draws.into_iter().map(|scored| scored.draw).collect()
+    let families = families
+        .into_iter()
+        .filter(|draws| !draws.is_empty())
+        .collect_vec();
+    let scores = families
+        .iter()
+        .map(|draws| mean(&draws.iter().map(|d| d.log_likelihood).collect_vec()))
+        .collect_vec();
+    let best = scores.iter().copied().fold(f64::MIN, f64::max);
+    let weights = scores
+        .iter()
+        .map(|s| ((s - best) * crate::knob("TEMP", 0.0)).exp())
+        .collect_vec();
+    let mut kept = Vec::new();
+    let total: f64 = weights.iter().sum();
+    let scale = (count as f64 / total).min(16.0);
+    for (draws, weight) in families.into_iter().zip(weights) {
+        kept.extend(
+            draws
+                .into_iter()
+                .rev()
+                .take((weight * scale).round() as usize)
+                .map(|d| d.draw),
+        );
+    }
+    kept
 }

@@ -1,25 +1,29 @@
 //! Tables that are drawn from a prior, for tests.
 
 use super::prior::{Constants, Prior};
+use super::reading::Role;
+use super::schedule::FAMILIES;
 use crate::dataset::{Circumstances, Recipes, Sample, Side};
 use crate::numbers::generator;
 use filmfit_dense::Cholesky;
-use filmfit_lanes::process::{Draw, Family, Posterior, Runs};
+use filmfit_lanes::process::{Draw, Posterior, Runs};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
 const FACTORS: usize = 3;
 
-/// Runs at random recipes, from one draw of the prior. Even seeds take the network family.
+/// Runs at random recipes, from one draw of the prior. Successive seeds take the families in turn.
 pub(super) fn table(constants: Constants, runs: usize, seed: u64) -> Sample {
     let mut random = generator(seed, []);
-    let family = if seed.is_multiple_of(2) {
-        Family::Network
-    } else {
-        Family::Smooth
-    };
-    let prior = Prior::new(constants, family, &one_recipe(), false);
+    let family = FAMILIES[seed as usize % FAMILIES.len()];
+    let prior = Prior::new(
+        constants,
+        family,
+        &one_recipe(),
+        &[Role::Factor; FACTORS],
+        false,
+    );
     let x: Vec<f64> = (0..runs * FACTORS).map(|_| random.random()).collect();
     let draw = prior.draw(&normals(&mut random, prior.dimensions()));
     let cholesky = Cholesky::new(&mut covariance_of_runs(&draw, &x), runs).unwrap();
@@ -47,6 +51,8 @@ fn one_recipe() -> Runs {
         x: vec![0.5; FACTORS],
         counts: vec![2],
         y: vec![0.0, 1.0],
+        sides: vec![Side::Exact],
+        errors: vec![0.0],
     }
 }
 

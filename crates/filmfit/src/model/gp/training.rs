@@ -1,125 +1,120 @@
-//! A sample as a process takes it: scaled, with replicates together, and in order of the responses.
+//! A view's runs as a process takes them: with replicates together, and in order of the responses.
 
-use super::axes::{self, Axis};
-use super::prior::{Constants, Prior};
-use crate::dataset::{Sample, Scale, compare};
-use crate::numbers::range;
-use filmfit_lanes::process::{Family, Runs};
+use super::axes::Axis;
+use super::reading::View;
+use crate::dataset::{Sample, Side, compare};
+use filmfit_lanes::process::Runs;
 use itertools::Itertools;
 
-/// A power changes little unless the largest response is over this many times the least.
-const LEAST_SPAN: f64 = 1.1;
+/// Steps of this share scatter any number of places evenly.
+const GOLDEN_SHARE: f64 = 0.618_033_988_749_895;
 
-/// The scaling that a sample calls for, and the sample scaled.
-pub(super) struct Training {
-    pub axes: Vec<Axis>,
-    pub output: Scale,
-    pub replicated: Replicated,
-    is_transformable: bool,
-}
-
-impl Training {
-    /// The factors are scaled over `ranges`.
-    pub fn new(sample: &Sample, ranges: &[(f64, f64)]) -> Self {
-        let axes = axes::learn(sample, ranges);
-        let (low, high) = range(sample.y.iter().copied());
-        let is_transformable = low >= 0.0 && high > LEAST_SPAN * low;
-        let output = if is_transformable {
-            // A power needs zero to stay zero.
-            Scale {
-                centre: 0.0,
-                half: high,
-            }
-        } else {
-            Scale::of([low, high])
-        };
-        Self {
-            replicated: Replicated::new(&axes, sample, output),
-            axes,
-            output,
-            is_transformable,
-        }
-    }
-
-    pub fn prior(&self, constants: Constants, family: Family) -> Prior {
-        let runs = self.replicated.all_runs();
-        Prior::new(constants, family, &runs, self.is_transformable)
-    }
-}
-
-/// One recipe and its runs.
-struct Replicates {
+/// Runs that enter the covariance as one: the plain replicates of a recipe, or one run with a limit
+/// or an error of its own.
+struct Entry {
     /// Its value on each axis.
     x: Vec<f64>,
-    /// Its scaled responses, in rising order.
+    /// Its responses, in rising order.
     y: Vec<f64>,
+    /// The place of each in the sample.
+    runs: Vec<usize>,
+    side: Side,
+    error: f64,
 }
 
-impl Replicates {
-    fn new(axes: &[Axis], sample: &Sample, output: Scale, runs: &[usize]) -> Self {
+impl Entry {
+    fn new(axes: &[Axis], sample: &Sample, mut runs: Vec<usize>) -> Self {
+        runs.sort_by(|&a, &b| sample.y[a].total_cmp(&sample.y[b]));
         let recipe = sample.recipes.get(runs[0]);
-        let mut y = runs
-            .iter()
-            .map(|&run| output.apply(sample.y[run]))
-            .sorted_by(f64::total_cmp)
-            .collect_vec();
-        // Replicates that agree to the last digit were copied, or say only that the gauge is coarse.
-        if y.iter().all_equal() {
-            y.truncate(1);
-        }
+        let side = sample.sides[runs[0]];
         Self {
             x: axes.iter().map(|axis| axis.value(recipe)).collect(),
-            y,
+            y: runs.iter().map(|&run| sample.y[run]).collect(),
+            side,
+            error: if side == Side::Exact {
+                sample.errors[runs[0]]
+            } else {
+                0.0
+            },
+            runs,
         }
     }
 }
 
-/// The recipes of a sample, in order of their responses.
+/// The entries of a view, in order of their responses.
 pub(super) struct Replicated {
     categorical: Vec<bool>,
-    recipes: Vec<Replicates>,
+    entries: Vec<Entry>,
 }
 
 impl Replicated {
-    pub fn new(axes: &[Axis], sample: &Sample, output: Scale) -> Self {
-        let mut recipes = sample
-            .exact_replicates()
-            .iter()
-            .map(|runs| Replicates::new(axes, sample, output, runs))
-            .collect_vec();
+    /// The runs that are `unseen` take no part, and neither do copies.
+    pub fn new(axes: &[Axis], view: &View, unseen: &[usize]) -> Self {
+        let sample = &view.sample;
+        let mut is_seen = vec![true; sample.len()];
+        for &run in unseen.iter().chain(&view.copies) {
+            is_seen[run] = false;
+        }
+        let is_plain = |&run: &usize| sample.sides[run] == Side::Exact && sample.errors[run] == 0.0;
+        let mut entries = Vec::new();
+        for runs in sample.exact_replicates() {
+            let seen = runs.into_iter().filter(|&run| is_seen[run]);
+            let (plain, others): (Vec<usize>, Vec<usize>) = seen.partition(is_plain);
+            let sets = others.into_iter().map(|run| vec![run]).chain([plain]);
+            entries.extend(
+                sets.filter(|runs| !runs.is_empty())
+                    .map(|runs| Entry::new(axes, sample, runs)),
+            );
+        }
         // The codes of labels depend on their names, so only numbers break a tie.
         let numbers = axes.iter().filter(|axis| !axis.is_category()).count();
-        recipes.sort_by(|a, b| compare(&a.y, &b.y).then(compare(&a.x[..numbers], &b.x[..numbers])));
+        entries.sort_by(|a, b| {
+            let by_response = compare(&a.y, &b.y).then(a.side.cmp(&b.side));
+            by_response.then(compare(&a.x[..numbers], &b.x[..numbers]))
+        });
         Self {
             categorical: axes.iter().map(Axis::is_category).collect(),
-            recipes,
+            entries,
         }
     }
 
-    /// The number of distinct recipes.
+    /// The number of entries, which sets the cost.
     pub fn recipes(&self) -> usize {
-        self.recipes.len()
+        self.entries.len()
+    }
+
+    /// The place in the sample of each run that is no limit, in the order of [`Self::all_runs`].
+    pub fn exact_places(&self) -> Vec<usize> {
+        let exact = self
+            .entries
+            .iter()
+            .filter(|entry| entry.side == Side::Exact);
+        exact.flat_map(|entry| &entry.runs).copied().collect()
     }
 
     pub fn all_runs(&self) -> Runs {
         self.runs(self.recipes())
     }
 
-    /// The runs of at most `count` recipes, taken evenly through the order and with both extremes.
+    /// The runs of at most `count` entries, taken evenly through the order and with both extremes.
     pub fn runs(&self, count: usize) -> Runs {
         let count = count.min(self.recipes());
-        let mut runs = Runs {
+        let places = (0..count).map(|place| place * (self.recipes() - 1) / (count - 1).max(1));
+        let (exact, mut limits): (Vec<usize>, Vec<usize>) =
+            places.partition(|&place| self.entries[place].side == Side::Exact);
+        // Limits are taken in one at a time, which is most accurate if their sides are mixed.
+        let turn = |&place: &usize| (place as f64 * GOLDEN_SHARE).fract();
+        limits.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+
+        let chosen = exact.into_iter().chain(limits);
+        let chosen = chosen.map(|place| &self.entries[place]).collect_vec();
+        Runs {
             categorical: self.categorical.clone(),
-            x: Vec::new(),
-            counts: Vec::new(),
-            y: Vec::new(),
-        };
-        for place in 0..count {
-            let recipe = &self.recipes[place * (self.recipes() - 1) / (count - 1).max(1)];
-            runs.x.extend(&recipe.x);
-            runs.counts.push(recipe.y.len());
-            runs.y.extend(&recipe.y);
+            x: chosen.iter().flat_map(|entry| &entry.x).copied().collect(),
+            counts: chosen.iter().map(|entry| entry.y.len()).collect(),
+            y: chosen.iter().flat_map(|entry| &entry.y).copied().collect(),
+            sides: chosen.iter().map(|entry| entry.side).collect(),
+            errors: chosen.iter().map(|entry| entry.error).collect(),
         }
-        runs
     }
 }

@@ -60,8 +60,8 @@ impl Tally {
 pub(super) fn likeliest(old: &Constants, tallies: &[Tally]) -> Constants {
     let tables = || tallies.iter().flat_map(|tally| &tally.tables);
     let factors = || tallies.iter().flat_map(|tally| &tally.factors);
-    let smooth_tables = tables().filter(|draw| draw.family == Family::Smooth);
-    let smooth_factors = factors().filter(|draw| draw.family == Family::Smooth);
+    let smooth_tables = tables().filter(|draw| draw.family != Family::Network);
+    let smooth_factors = factors().filter(|draw| draw.family != Family::Network);
     let smooth_numbers = smooth_factors
         .clone()
         .filter(|draw| draw.spacing != Spacing::Labels);
@@ -228,7 +228,7 @@ mod tests {
                 match factor.spacing {
                     Spacing::Ordinary => factor.z.bend += 0.8 * (1.0 - factor.power),
                     Spacing::Decades(_) => factor.z.bend -= 0.3,
-                    Spacing::Labels => factor.z.additive_length += 9.0,
+                    _ => factor.z.additive_length += 9.0,
                 }
             }
         });

@@ -2,7 +2,7 @@
 //! maintain the model, through the example `fit_prior`; fitting a model does not use it.
 //!
 //! The method is empirical Bayes by Monte Carlo EM (Wei and Tanner, 1990). It raises the sum of the
-//! log marginal likelihoods of all responses under each of the two families. A round has two steps:
+//! log marginal likelihoods of all responses under each of the families. A round has two steps:
 //!
 //! 1. Draw each response's hyperparameters from their posterior under the present constants.
 //! 2. Take the constants under which all those draws are likeliest.
@@ -15,12 +15,13 @@ mod maximise;
 pub use super::prior::{Constants, Hierarchical, Normal, SHIPPED};
 
 use super::chains::Chains;
+use super::part::Training;
+use super::reading::{Reading, Terms};
 use super::sampler::Phase;
-use super::training::Training;
+use super::schedule::FAMILIES;
 use crate::dataset::{Dataset, Sample};
 use crate::numbers::{derive_seed, range, varies};
 use crate::{Error, Progress, Result};
-use filmfit_lanes::process::Family;
 use itertools::Itertools;
 use maximise::Tally;
 use rayon::prelude::*;
@@ -82,7 +83,7 @@ impl PriorFit {
         let trainings = samples.iter().filter_map(usable).collect_vec();
         let mut chains = Vec::new();
         for (response, training) in trainings.iter().enumerate() {
-            for family in [Family::Network, Family::Smooth] {
+            for family in FAMILIES {
                 chains.push(Chains::new(
                     &training.prior(settings.start, family),
                     training
@@ -126,10 +127,11 @@ impl PriorFit {
 }
 
 fn usable(sample: &Sample) -> Option<Training> {
-    if !varies(range(sample.y.iter().copied())) {
+    if sample.labels.is_some() || !varies(range(sample.y.iter().copied())) {
         return None;
     }
-    let training = Training::new(sample, &sample.ranges());
+    let view = Reading::learn(sample, Terms::default()).view(sample);
+    let training = Training::new(&view, &[], &sample.ranges());
     (training.replicated.recipes() >= FEWEST_RECIPES).then_some(training)
 }
 

@@ -49,17 +49,19 @@ fn unevenness(settings: &[f64], strength: f64) -> f64 {
         .sum()
 }
 
-/// What to add to responses, which are shares of the largest, before their power is taken.
+/// What to add to responses before their power is taken.
 ///
 /// Failed runs, at or near zero, would be extreme values after a logarithm, and the likelihood would
 /// favour the logarithm for their sake alone. A shift prevents that. A response that is spread evenly
 /// over its decades has no such runs, and keeps its true logarithm and its positive intervals.
 pub(super) fn shift(y: &[f64]) -> f64 {
-    let (least, _) = range(y.iter().copied());
+    let (least, largest) = range(y.iter().copied());
+    let least = least / largest;
+    let y = &y.iter().map(|y| y / largest).collect_vec();
     if least >= NEAR_ZERO || (least > 0.0 && is_even_in_logarithm(y, least)) {
         0.0
     } else {
-        SHIFT
+        SHIFT * largest
     }
 }
 

@@ -10,6 +10,7 @@ mod decades;
 pub use constants::{Constants, Hierarchical, Normal, SHIPPED};
 pub(super) use coordinates::{FactorZ, TableZ};
 
+use super::reading::Role;
 use filmfit_lanes::process::{BoxCox, Draw, FactorTerms, Family, Noise, Runs};
 
 /// A bend is exactly zero while |v| is under this, so that a straight line can stay straight.
@@ -18,7 +19,26 @@ const STRAIGHT_WITHIN: f64 = 0.5;
 const BEND_RATE: f64 = 1.5;
 const STRONGEST_BEND: f64 = 9.0;
 
-/// How a factor's settings may be bent.
+/// ln of the size of a group's error, of a steady drift and of a wandering one, and of that one's
+/// length. They are wide and are not fitted, since few public tables have groups or dates.
+const GROUP: Normal = Normal {
+    mean: -1.0,
+    deviation: 1.2,
+};
+const STEADY_DRIFT: Normal = Normal {
+    mean: -1.3,
+    deviation: 1.0,
+};
+const WANDER: Normal = Normal {
+    mean: -1.5,
+    deviation: 1.2,
+};
+const WANDER_LENGTH: Normal = Normal {
+    mean: -0.3,
+    deviation: 0.8,
+};
+
+/// What a column is, and how a factor's settings may be bent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Spacing {
     /// A category has no bend.
@@ -27,6 +47,16 @@ pub(super) enum Spacing {
     Ordinary,
     /// Settings that span decades, with the ln(1 + bend) that spaces them most evenly.
     Decades(f64),
+    /// The group of a run, which only has an offset.
+    Group,
+    /// The time of a run, along which the response may rise, fall or wander.
+    Time,
+}
+
+impl Spacing {
+    pub fn is_factor(self) -> bool {
+        !matches!(self, Self::Group | Self::Time)
+    }
 }
 
 /// The prior of one family for one table.
@@ -41,11 +71,19 @@ pub(super) struct Prior {
 }
 
 impl Prior {
-    /// If the response `is_transformable`, its values are shares of the largest.
-    pub fn new(constants: Constants, family: Family, runs: &Runs, is_transformable: bool) -> Self {
+    pub fn new(
+        constants: Constants,
+        family: Family,
+        runs: &Runs,
+        roles: &[Role],
+        is_transformable: bool,
+    ) -> Self {
         let spacing = |factor: usize| {
-            if runs.categorical[factor] {
-                return Spacing::Labels;
+            match roles[factor] {
+                Role::Group => return Spacing::Group,
+                Role::Time => return Spacing::Time,
+                Role::Factor if runs.categorical[factor] => return Spacing::Labels,
+                Role::Factor => {}
             }
             let settings = runs.x.iter().skip(factor).step_by(runs.factors());
             decades::evenest_bend(settings.copied()).map_or(Spacing::Ordinary, Spacing::Decades)
@@ -71,11 +109,18 @@ impl Prior {
         let table = TableZ::read(z);
         let transform = self.transform(&table);
         // Each term is divided among the factors, so that their sum does not grow with their number.
-        let log_share = -0.5 * (self.factors() as f64).ln();
+        let factors = self.spacings.iter().filter(|spacing| spacing.is_factor());
+        let log_share = -0.5 * (factors.count() as f64).ln();
         let terms = |at: usize| {
             let factor = FactorZ::read(z, at);
-            let bend = self.bend(self.spacings[at], factor.bend, transform.power);
-            self.factor_terms(&table, &factor, log_share, bend)
+            match self.spacings[at] {
+                Spacing::Group => group_terms(&factor),
+                Spacing::Time => drift_terms(&factor),
+                spacing => {
+                    let bend = self.bend(spacing, factor.bend, transform.power);
+                    self.factor_terms(&table, &factor, log_share, bend)
+                }
+            }
         };
         Draw {
             family: self.family,
@@ -138,6 +183,24 @@ impl Prior {
         let v = self.constants.bend.at(z) + self.constants.bend_with_power * (1.0 - power);
         let strength = (BEND_RATE * (v.abs() - STRAIGHT_WITHIN)).clamp(0.0, STRONGEST_BEND);
         strength.exp_m1().copysign(v)
+    }
+}
+
+/// σ² [same group].
+fn group_terms(z: &FactorZ) -> FactorTerms {
+    FactorTerms {
+        trend: variance(GROUP.at(z.trend)),
+        ..FactorTerms::default()
+    }
+}
+
+/// A trend and an additive term in time, which meet no factor.
+fn drift_terms(z: &FactorZ) -> FactorTerms {
+    FactorTerms {
+        trend: variance(STEADY_DRIFT.at(z.trend)),
+        additive: variance(WANDER.at(z.additive)),
+        additive_rate: (-WANDER_LENGTH.at(z.additive_length)).exp(),
+        ..FactorTerms::default()
     }
 }
 

@@ -1,0 +1,73 @@
+//! A record result that the other runs do not bear out is kept as possible. Some of the draws get a
+//! bump that passes through it and dies away before the nearest other run.
+
+use super::{Doubt, Process};
+use crate::dataset::{Distance, Recipes, Sample};
+use filmfit_lanes::process::Mixture;
+
+/// One draw in this many takes the records as true.
+const ONE_IN: usize = 3;
+/// A run within this distance, in ranges of the factors, has tested the record.
+const TESTED_WITHIN: f64 = 0.05;
+/// A bump has fallen by e to this power at the nearest other run.
+const FALL: f64 = 4.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Records {
+    distance: Distance,
+    each: Vec<Record>,
+}
+
+#[derive(Clone, Debug)]
+struct Record {
+    recipe: Vec<f64>,
+    /// What the other runs say, and what it measured, both scaled.
+    values: [f64; 2],
+    /// To the nearest other run, measured or planned.
+    squared_gap: f64,
+}
+
+impl Records {
+    pub fn new(process: &Process, sample: &Sample, planned: Option<&Recipes>) -> Self {
+        let distance = Distance::new(sample);
+        let mut each = Vec::new();
+        for suspect in process
+            .suspects
+            .iter()
+            .filter(|suspect| suspect.doubt == Doubt::Record)
+        {
+            let recipe = sample.recipes.get(suspect.run);
+            let others = sample.without(&[suspect.run]).recipes;
+            let others = others
+                .iter()
+                .chain(planned.into_iter().flat_map(Recipes::iter));
+            let gaps = others.map(|other| distance.squared(recipe, other));
+            let squared_gap = gaps.fold(f64::INFINITY, f64::min);
+            let values =
+                [suspect.expected, sample.y[suspect.run]].map(|y| process.reading.output.apply(y));
+            if squared_gap > TESTED_WITHIN.powi(2) && values.iter().all(|value| value.is_finite()) {
+                each.push(Record {
+                    recipe: recipe.to_vec(),
+                    values,
+                    squared_gap,
+                });
+            }
+        }
+        Self { distance, each }
+    }
+
+    pub fn allow_for(&self, recipes: &Recipes, mixture: &mut Mixture) {
+        for record in &self.each {
+            let bump = |recipe: &[f64]| {
+                (-FALL * self.distance.squared(recipe, &record.recipe) / record.squared_gap).exp()
+            };
+            let bumps: Vec<f64> = recipes.iter().map(bump).collect();
+            for component in mixture.components.iter_mut().step_by(ONE_IN) {
+                let warped = component.warp.forward(&record.values);
+                for (mean, bump) in component.mean.iter_mut().zip(&bumps) {
+                    *mean += bump * (warped[1] - warped[0]);
+                }
+            }
+        }
+    }
+}
