@@ -234,14 +234,14 @@ def test_only_the_page_itself_is_served(address):
 
 
 def test_a_remedy_is_a_button_and_reaches_the_command_line(page, lab):
-    rows = "".join(f"{10 * run}\t{run**0.5 if run != 3 else '<0.1'}\n" for run in range(1, 9))
+    rows = "".join(f"{10 * run}\t{run**0.5 if run != 3 else 'n.d.'}\n" for run in range(1, 9))
     page.evaluate(PASTE, f"heat\tdepth\n{rows}")
     choose(page, ["heat"], ["depth"])
     press(page, "Fit")
     expect(page.locator("#message")).to_contain_text("cell B4")
     assert "--" not in page.locator("#message").inner_text()
-    press(page, "Set “Odd cells mean: <0.1=missing”")
+    press(page, "Set “Odd cells mean: n.d.=missing”")
     expect(page.locator("#notes")).not_to_contain_text("gives no value")
     fit(page)
     press(page, "Downloads")
-    expect(page.locator("#commands")).to_contain_text('-x heat -y depth --treat "<0.1=missing"')
+    expect(page.locator("#commands")).to_contain_text('-x heat -y depth --treat "n.d.=missing"')

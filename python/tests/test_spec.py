@@ -40,12 +40,12 @@ def test_suggest_takes_the_model_of_fit_as_on_the_command_line(lab):
 
 def test_an_error_names_keywords_and_has_its_place_and_remedy(tmp_path):
     path = tmp_path / "log.csv"
-    path.write_text("T,d\n10,2\n20,<0.1\n30,4\n40,5\n")
-    with pytest.raises(filmfit.InputError, match='reading={"treat": "<0.1=missing"}') as caught:
+    path.write_text("T,d\n10,2\n20,n.d.\n30,4\n40,5\n")
+    with pytest.raises(filmfit.InputError, match='reading={"treat": "n.d.=missing"}') as caught:
         filmfit.fit(path, "T", "d")
     error = caught.value
     assert (error.kind, error.place["file"], error.place["cell"]) == ("cell", "log.csv", "B3")
-    remedy = error.remedies[0]
+    remedy = error.remedies[1]
     with pytest.warns(filmfit.Note):
         model = filmfit.fit(path, "T", "d", reading={remedy["option"]: remedy["value"]})
     assert model.summary["responses"][0]["rows"] == 3

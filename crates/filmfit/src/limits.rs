@@ -8,6 +8,8 @@ pub const FACTORS: usize = 50;
 pub const RESPONSES: usize = 50;
 /// Levels of one category.
 pub const LEVELS: usize = 100;
+/// Labels of one outcome.
+pub const OUTCOME_LABELS: usize = 12;
 /// Bytes of a file, unpacked.
 pub const FILE_BYTES: usize = 100_000_000;
 /// Rows of a table, and points of one prediction.

@@ -256,7 +256,7 @@ fn marks_for_not_measured_are_gaps_and_are_named() {
 
 #[test]
 fn a_cell_with_no_clear_value_is_an_error_only_where_it_is_used() {
-    for odd in ["<0.1", "n.d.", "19.5.1", "inf", "3-4"] {
+    for odd in ["<LOD", "n.d.", "19.5.1", "inf", "3-4"] {
         let text = column(&["1", odd, "2"]);
         assert_refused(dataset(&table(&text)), &["B3", odd, "[treat"]);
         assert!(Dataset::new(&table(&text), &Selection::new(&["T"], &[])).is_ok());

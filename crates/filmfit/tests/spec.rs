@@ -307,7 +307,7 @@ fn quantiles_chances_and_samples_agree() {
 
 #[test]
 fn a_message_gives_its_place_and_a_remedy_that_works() {
-    let text = b"T,d\n1,2\n2,<0.1\n3,4\n4,5\n";
+    let text = b"T,d\n1,2\n2,19.5.1\n3,4\n4,5\n";
     let read = |options: &ReadOptions| {
         Dataset::new(
             &Table::from_bytes("log.csv", text, options)?,
@@ -320,7 +320,7 @@ fn a_message_gives_its_place_and_a_remedy_that_works() {
     assert_eq!(json!(refusal.place()), place);
 
     let remedy = refusal.remedies().next().unwrap();
-    assert_eq!(*remedy, Remedy::set("treat", "<0.1=missing"));
+    assert_eq!(*remedy, Remedy::set("treat", "19.5.1=missing"));
     let mut spec = Spec::default();
     spec.set(Task::Fit, remedy.option, &words(&[remedy.shown().unwrap()]))
         .unwrap();

@@ -80,15 +80,7 @@ impl Factor {
 
     /// The code of a label, which may be another spelling of the same letters or number.
     pub(crate) fn code(&self, label: &str) -> Option<f64> {
-        let levels = self.levels.as_deref()?;
-        let same_number = |level: &String| {
-            syntax::number(level).is_some_and(|level| syntax::number(label) == Some(level))
-        };
-        let position = |is_match: &dyn Fn(&String) -> bool| levels.iter().position(is_match);
-        position(&|level| level == label)
-            .or_else(|| position(&|level| names::is_same_label(level, label)))
-            .or_else(|| position(&same_number))
-            .map(|code| code as f64)
+        place_of(label, self.levels.as_deref()?).map(|code| code as f64)
     }
 
     /// A typed number or label as a recipe's value.
@@ -169,6 +161,17 @@ impl Factor {
         levels.push(label.to_owned());
         Ok(())
     }
+}
+
+/// The place among `levels` of a label, or of another spelling of the same letters or number.
+pub(super) fn place_of(label: &str, levels: &[String]) -> Option<usize> {
+    let same_number = |level: &String| {
+        syntax::number(level).is_some_and(|level| syntax::number(label) == Some(level))
+    };
+    let position = |is_match: &dyn Fn(&String) -> bool| levels.iter().position(is_match);
+    position(&|level| level == label)
+        .or_else(|| position(&|level| names::is_same_label(level, label)))
+        .or_else(|| position(&same_number))
 }
 
 /// The least and greatest value that a quantity can take. Either may be open.

@@ -1,6 +1,6 @@
 //! Another table's columns, as the factors and responses of a dataset.
 
-use super::{Dataset, Quantity};
+use super::{Dataset, Quantity, Side};
 use crate::Result;
 use crate::error::require;
 use crate::numbers::range;
@@ -35,11 +35,22 @@ impl Dataset {
         Ok(column)
     }
 
-    /// A response's measurements in another table, each once.
+    /// A response's exact measurements in another table, each once, or the places of its known labels.
     pub(crate) fn measured_in(&self, table: &Table, response: usize) -> Result<Vec<f64>> {
         let response = &self.responses[response];
         let column = Self::matching(table, &response.quantity)?;
-        let values = table.measurements(column, |_| true)?;
+        if response.levels.is_some() {
+            let place = |run| response.code(&column.text(run)).ok();
+            let places = (0..table.rows.len()).map(place);
+            let codes = places.map(|place| place.map_or(f64::NAN, |place| place as f64));
+            return table.merged_once(column, codes.collect(), |_| true);
+        }
+        let mut values = table.measurements(column, |_| true)?;
+        for (run, value) in values.iter_mut().enumerate() {
+            if column.side(run) != Side::Exact {
+                *value = f64::NAN;
+            }
+        }
         let own = range(response.values());
         Ok(self.rescaled(values, column, &response.quantity, own))
     }

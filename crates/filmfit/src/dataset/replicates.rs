@@ -23,7 +23,7 @@ pub(crate) fn compare(a: &[f64], b: &[f64]) -> Ordering {
 }
 
 /// The runs of each recipe, where 299.8 and 300.1 °C are one setting.
-pub(super) fn near(recipes: &Recipes, categorical: &[bool]) -> Vec<Vec<usize>> {
+pub(crate) fn near(recipes: &Recipes, categorical: &[bool]) -> Vec<Vec<usize>> {
     clusters(recipes, categorical, SAME_RECIPE)
 }
 

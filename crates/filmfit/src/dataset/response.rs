@@ -1,6 +1,7 @@
 //! A measured property, and what each run showed of it.
 
 use super::{Bounds, Quantity};
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 pub use filmfit_lanes::process::Side;
@@ -42,6 +43,15 @@ impl Observation {
         match self {
             Self::Exact { error, .. } => error,
             _ => None,
+        }
+    }
+
+    /// The same number as a limit, if the truth lies to one side of it.
+    pub(super) fn on_side(self, side: Side) -> Self {
+        match (self, side) {
+            (Self::Exact { value, .. }, Side::Below) => Self::Below(value),
+            (Self::Exact { value, .. }, Side::Above) => Self::Above(value),
+            _ => self,
         }
     }
 
@@ -98,6 +108,23 @@ impl Entry {
 }
 
 impl Response {
+    /// From what each run showed. A label's place must be one of the `levels`. It has no bounds, and no whole.
+    pub(crate) fn from_observations(
+        quantity: Quantity,
+        levels: Option<Vec<String>>,
+        observations: impl IntoIterator<Item = Observation>,
+    ) -> Self {
+        let entry = |observation| Entry {
+            observation,
+            unused_error: None,
+        };
+        Self {
+            levels,
+            entries: observations.into_iter().map(entry).collect(),
+            ..Self::new(quantity, &[], &[])
+        }
+    }
+
     /// From a column of values and one of their ±, with NaN for an empty cell. It has no bounds.
     pub(crate) fn new(quantity: Quantity, values: &[f64], errors: &[f64]) -> Self {
         let entry = |(&value, &error)| Entry::new(unless_nan(value), unless_nan(error));
@@ -113,6 +140,21 @@ impl Response {
     /// What one run showed.
     pub fn observation(&self, run: usize) -> Observation {
         self.entries[run].observation
+    }
+
+    /// What each run showed.
+    pub fn observations(&self) -> impl Iterator<Item = Observation> + Clone {
+        self.entries.iter().map(|entry| entry.observation)
+    }
+
+    /// The runs that are known only by a limit.
+    pub fn limited_runs(&self) -> Vec<usize> {
+        let sides = self.observations().map(Observation::side);
+        sides.positions(|side| side != Side::Exact).collect()
+    }
+
+    pub(super) fn observations_mut(&mut self) -> impl Iterator<Item = &mut Observation> {
+        self.entries.iter_mut().map(|entry| &mut entry.observation)
     }
 
     /// One run's measurement, if it has one.
@@ -165,6 +207,7 @@ impl Response {
 
     pub(super) fn keep_runs(&mut self, runs: &[usize]) {
         self.entries = runs.iter().map(|&run| self.entries[run]).collect();
+        self.arrange_levels();
     }
 }
 
@@ -178,12 +221,15 @@ impl Serialize for Response {
         struct Columns<'a> {
             #[serde(flatten)]
             quantity: &'a Quantity,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            levels: Option<&'a [String]>,
             values: Vec<f64>,
             errors: Vec<f64>,
             bounds: Bounds,
         }
         Columns {
             quantity: &self.quantity,
+            levels: self.levels.as_deref(),
             values: self.values(),
             errors: self.errors(),
             bounds: self.bounds.unwrap_or_default(),

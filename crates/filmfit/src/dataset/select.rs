@@ -2,8 +2,8 @@
 
 use super::syntax::check_range;
 use super::{
-    Bounds, Circumstances, Dataset, Factor, Grouping, Quantity, Recipes, Response, Standing,
-    compare, gaps, quoted,
+    Bounds, Circumstances, Dataset, Factor, Observation, Quantity, Recipes, Response, compare,
+    gaps, notes, outcome, quoted, structure,
 };
 use crate::error::{message, of_option, require};
 use crate::limits::LARGEST_VALUE;
@@ -20,9 +20,9 @@ pub(super) fn is_among(column: &Column, others: &[&Column]) -> bool {
 }
 
 /// The columns that a selection names.
-struct Chosen<'a> {
-    factors: Vec<&'a Column>,
-    responses: Vec<&'a Column>,
+pub(super) struct Chosen<'a> {
+    pub factors: Vec<&'a Column>,
+    pub responses: Vec<&'a Column>,
     labelled: Vec<&'a Column>,
 }
 
@@ -40,40 +40,24 @@ impl<'a> Chosen<'a> {
         );
         check_count(chosen.factors.len(), limits::FACTORS, "factors")?;
         check_count(chosen.responses.len(), limits::RESPONSES, "responses")?;
-        let is_setting =
-            |column: &&&Column| is_among(column, &chosen.factors) || chosen.is_labelled(column);
-        let both = chosen.responses.iter().filter(is_setting).collect_vec();
+        let is_factor = |column: &&&Column| is_among(column, &chosen.factors);
+        let both = chosen.responses.iter().filter(is_factor).collect_vec();
         require!(
             both.is_empty(),
             Column,
-            "{} cannot be both a response and a factor or category",
+            "{} cannot be both a response and a factor",
             quoted(both.iter().map(|column| &column.name))
         );
         Ok(chosen)
     }
 
-    fn is_labelled(&self, column: &Column) -> bool {
+    pub fn is_labelled(&self, column: &Column) -> bool {
         is_among(column, &self.labelled)
     }
 
-    /// The grouping by the named column.
-    fn groups(&self, table: &Table, name: Option<&str>) -> Result<Vec<Grouping>> {
-        let Some(name) = name else {
-            return Ok(Vec::new());
-        };
-        let column = table.column(name)?;
-        let has_labels = self.is_labelled(column) || !table.holds_numbers(column);
-        require!(
-            !(has_labels && is_among(column, &self.factors)),
-            Column,
-            "\"{}\" cannot be both a category and the group: no fold would know the label that it holds out",
-            column.name
-        );
-        Ok(vec![Grouping {
-            name: column.name.clone(),
-            standing: Standing::Stated,
-            codes: table.labels(column)?.codes,
-        }])
+    /// Whether it is neither a factor nor a response.
+    pub fn is_unused(&self, column: &Column) -> bool {
+        !is_among(column, &self.factors) && !is_among(column, &self.responses)
     }
 }
 
@@ -102,7 +86,8 @@ impl Dataset {
         let (factors, settings): (Vec<Factor>, Vec<Vec<f64>>) =
             chosen.factors.iter().map(factor).collect::<Result<_>>()?;
         let recipes = Recipes::from_columns(&settings);
-        let response = |column: &&Column| read_response(table, column, &recipes);
+        let response =
+            |column: &&Column| read_response(table, column, chosen.is_labelled(column), &recipes);
         let mut data = Self {
             source: table.source.clone(),
             factors,
@@ -110,10 +95,7 @@ impl Dataset {
             rows: table.rows.clone(),
             responses: chosen.responses.iter().map(response).try_collect()?,
             recipes,
-            circumstances: Circumstances {
-                groupings: chosen.groups(table, selection.group.as_deref())?,
-                order: None,
-            },
+            circumstances: Circumstances::default(),
             failed: Vec::new(),
             left_out: None,
             notes: Vec::new(),
@@ -126,17 +108,30 @@ impl Dataset {
             data.set_error(error)
                 .map_err(of_option("measurement_error"))?;
         }
-        gaps::resolve(&mut data, table, &chosen.factors, &chosen.responses)?;
+        let kept = gaps::resolve(&mut data, table, &chosen)?;
+        data.responses.iter().try_for_each(check_some_exact)?;
+        data.circumstances = structure::circumstances(&data, table, &kept, &chosen, selection)?;
+        notes::add(&mut data);
         Ok(data)
     }
 
-    fn assigned_response(&self, name: &str) -> Result<usize> {
-        self.response(name)
-            .map_err(|error| with_hint_for_several(error, name))
+    /// The place of the response of numbers to which an option gives `what`.
+    fn assigned_response(&self, name: &str, what: &str) -> Result<usize> {
+        let at = self
+            .response(name)
+            .map_err(|error| with_hint_for_several(error, name))?;
+        let response = &self.responses[at];
+        require!(
+            response.levels.is_none(),
+            Option,
+            "{} has labels, and only numbers can have {what}",
+            response.quantity.name
+        );
+        Ok(at)
     }
 
     fn set_bounds(&mut self, given: &ResponseBounds) -> Result<()> {
-        let at = self.assigned_response(&given.response)?;
+        let at = self.assigned_response(&given.response, "bounds")?;
         let response = &mut self.responses[at];
         let end = |end: &Option<Amount>| {
             end.as_ref()
@@ -167,7 +162,7 @@ impl Dataset {
     }
 
     fn set_error(&mut self, given: &MeasurementError) -> Result<()> {
-        let at = self.assigned_response(&given.response)?;
+        let at = self.assigned_response(&given.response, "a measurement error")?;
         let response = &mut self.responses[at];
         if given.size.is_percent() {
             let percent = response.quantity.value_of(&given.size.value.into())?;
@@ -186,8 +181,7 @@ pub(crate) fn quantity(table: &Table, column: &Column) -> Quantity {
     }
 }
 
-fn check_sizes(table: &Table, column: &Column) -> Result<()> {
-    let values = table.numbers(column)?;
+pub(super) fn check_sizes(table: &Table, column: &Column, values: &[f64]) -> Result<()> {
     if let Some(run) = values.iter().position(|value| value.abs() > LARGEST_VALUE) {
         let fault = format!("is beyond the limit of {LARGEST_VALUE:e}");
         return Err(table.about_cell(column, run).then(fault).into());
@@ -225,13 +219,14 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
         .at(|place| place.column = Some(name.clone()))
     );
     if !labelled && (table.holds_numbers(column) || column.holds_times()) {
-        check_sizes(table, column)?;
+        let values = table.numbers(column)?;
+        check_sizes(table, column, values)?;
         return Ok((
             Factor {
                 quantity,
                 levels: None,
             },
-            table.numbers(column)?.to_vec(),
+            values.to_vec(),
         ));
     }
     require!(
@@ -256,10 +251,40 @@ fn read_factor(table: &Table, column: &Column, labelled: bool) -> Result<(Factor
     ))
 }
 
-fn read_response(table: &Table, column: &Column, recipes: &Recipes) -> Result<Response> {
-    check_sizes(table, column)?;
+fn read_response(
+    table: &Table,
+    column: &Column,
+    labelled: bool,
+    recipes: &Recipes,
+) -> Result<Response> {
     let is_replicate = |run: usize| compare(recipes.get(run), recipes.get(run - 1)).is_eq();
+    if labelled || column.holds_only_labels() {
+        return outcome::read(table, column, is_replicate);
+    }
     let values = table.measurements(column, is_replicate)?;
+    check_sizes(table, column, &values)?;
     let errors = column.measurement_errors();
-    Ok(Response::new(quantity(table, column), &values, &errors))
+    let mut response = Response::new(quantity(table, column), &values, &errors);
+    for (run, observation) in response.observations_mut().enumerate() {
+        *observation = observation.on_side(column.side(run));
+    }
+    response.whole = response.quantity.whole();
+    Ok(response)
+}
+
+/// Limits alone give a response no scale.
+fn check_some_exact(response: &Response) -> Result<()> {
+    let is_exact = |observation| matches!(observation, Observation::Exact { .. });
+    let name = &response.quantity.name;
+    require!(
+        response.limited_runs().is_empty() || response.observations().any(is_exact),
+        message!(
+            Column,
+            "{name} has only limits, and no exact value to fit; add a run that gives one, or use "
+        )
+        .remedy(Remedy::set("categorical", name))
+        .then(" to treat the limits as labels")
+        .at(|place| place.column = Some(name.clone()))
+    );
+    Ok(())
 }

@@ -64,13 +64,9 @@ impl Dial {
         Self::Listed(values.sorted_by(f64::total_cmp).dedup().collect())
     }
 
-    /// What was run, at the precision it was recorded, and no control.
+    /// The usual settings of the runs, at the precision they were recorded.
     pub(super) fn measured(data: &Dataset, factor: usize) -> Self {
-        let recipes = data
-            .recipes
-            .iter()
-            .filter(|recipe| !data.is_control(recipe));
-        let values = recipes.map(|recipe| recipe[factor]);
+        let values = data.usual_settings(factor).into_iter();
         let (low, high) = range(values.clone());
         if data.factors[factor].levels.is_some() || low >= high {
             return Self::among(values);

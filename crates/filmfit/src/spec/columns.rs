@@ -19,11 +19,13 @@ section! {
         responses: Vec<String> = Vec::new(), as "NAME", for [Study, Fit, Suggest];
         /// Numbers in this column are labels
         categorical: Vec<String> = Vec::new(), as "NAME", for Task::ALL;
-        /// Runs with one value of this column, such as a furnace load, are held out together
+        /// Runs with one value of this column, such as a wafer or a load, share an error; found by default, or none
         group: Option<String> = None, as "NAME", for [Fit, Suggest];
-        /// A response's physical bounds: NAME=0..100, NAME=0.. or NAME=..1
+        /// The date or run number along which the process may drift; found by default, or none
+        order: Option<String> = None, as "NAME", for [Fit, Suggest];
+        /// A response's physical bounds: NAME=0..100, NAME=0.., or NAME=.. for none at all
         bounds: Vec<ResponseBounds> = Vec::new(), as "NAME=LOW..HIGH", for [Fit, Suggest];
-        /// A response's error bar where its cells have no ±: LIDT=15% or thickness=0.5. No model uses it
+        /// Each run's own noise in the default model, where its cell has no ±: LIDT=15% or thickness=0.5
         measurement_error: Vec<MeasurementError> = Vec::new(), as "NAME=SIZE", for [Study, Fit, Suggest];
     }
 }

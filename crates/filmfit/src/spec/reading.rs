@@ -26,7 +26,7 @@ section! {
         delimiter: Option<char> = None, as "CHAR", for Task::ALL;
         /// Settles the decimal mark, where 1,234 could be read two ways
         decimal_comma: Option<bool> = None, as "MARK", for Task::ALL;
-        /// What an odd cell means: "n.d.=0", "<0.1=missing" or "o2=O2"
+        /// What an odd cell means: "n.d.=<0.1", "cracked=failed", "lost=missing" or "o2=O2"
         treat: Vec<Treatment> = Vec::new(), as "TEXT=VALUE", for Task::ALL;
         /// Leave out these rows of the sheet: 7, or 7,12..15
         exclude: RowSet = RowSet::default(), as "ROW", for Task::ALL;
@@ -46,7 +46,7 @@ impl ReadOptions {
     }
 }
 
-/// What an odd cell means. As text it is `n.d.=0`, `<0.1=missing` or `o2=O2`.
+/// What an odd cell means. As text it is `n.d.=<0.1`, `cracked=failed` or `o2=O2`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Treatment {
     /// What the cell says.
@@ -59,15 +59,18 @@ impl FromStr for Treatment {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (from, to) = text.rsplit_once('=').ok_or_else(|| {
+        // In `n.d.=<=1` the last sign belongs to the limit.
+        let divides = |&at: &usize| !text[..at].ends_with("=<") && !text[..at].ends_with("=>");
+        let at = text.rmatch_indices('=').map(|(at, _)| at).find(divides);
+        let at = at.ok_or_else(|| {
             message!(Option, "\"{text}\" should look like ")
                 .remedy(Remedy::like("treat", "n.d.=0"))
                 .then(" or ")
-                .remedy(Remedy::like("treat", "<0.1=missing"))
+                .remedy(Remedy::like("treat", "lost=missing"))
         })?;
         Ok(Self {
-            from: from.to_owned(),
-            to: to.to_owned(),
+            from: text[..at].to_owned(),
+            to: text[at + 1..].to_owned(),
         })
     }
 }

@@ -11,11 +11,12 @@ pub use crate::model::search::SearchCounts;
 pub use results::{DepthResult, ModelResult, ResponseStudy, Spread, Study, StudyRun};
 
 use crate::dataset::{Dataset, Sample};
-use crate::error::require;
+use crate::error::{message, require};
+use crate::message::Remedy;
 use crate::model::search::SEARCH_PARTS;
 use crate::progress::Meter;
-use crate::spec::{HoldOut, Selection, StudySettings};
-use crate::{Progress, Result, Table};
+use crate::spec::{HoldOut, Selection, StudySettings, Task};
+use crate::{Message, Progress, Result, Table};
 use correlations::correlations;
 use itertools::Itertools;
 use splits::Splits;
@@ -39,6 +40,7 @@ pub fn study(
         Option,
         "name at least one response"
     );
+    check_exact_numbers(table, &data)?;
     let correlations = correlations(table, &data, &settings.correlate)?;
     let samples = (0..data.responses.len())
         .map(|response| data.sample(response))
@@ -64,6 +66,30 @@ pub fn study(
         settings: settings.clone(),
         data,
     })
+}
+
+/// The paper's models know neither labels nor limits.
+fn check_exact_numbers(table: &Table, data: &Dataset) -> Result<()> {
+    for response in &data.responses {
+        let name = &response.quantity.name;
+        require!(
+            response.levels.is_none(),
+            message!(Column, "{name} has labels, and the study needs numbers; ")
+                .task(Task::Fit)
+                .then(" takes such outcomes, or choose another ")
+                .remedy(Remedy::change("responses"))
+                .at(|place| place.column = Some(name.clone()))
+        );
+        if !response.limited_runs().is_empty() {
+            let with_advice = |message: Message| {
+                let message = message.then("; ").task(Task::Fit);
+                message.then(" takes limits as they are")
+            };
+            let exact = table.numbers(table.column(name)?);
+            exact.map_err(|error| error.amended(with_advice))?;
+        }
+    }
+    Ok(())
 }
 
 fn tasks<'a>(

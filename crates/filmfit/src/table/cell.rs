@@ -2,6 +2,7 @@
 
 use super::grid::{Cell, Stored};
 use super::units::is_unit;
+use filmfit_lanes::process::Side;
 
 /// Marks for "not measured", in any column.
 const NO_VALUE: [&str; 14] = [
@@ -53,8 +54,14 @@ pub(super) enum Meaning<'a> {
     NoValue,
     NoNumber,
     Failed,
-    /// `<0.1`, `n.d.`
-    Bounded,
+    /// `n.d.` or `<LOD`: beyond a limit that the cell does not give.
+    Undetected,
+    /// `<0.1` or `≥90`
+    Limit {
+        side: Side,
+        value: Spelling,
+        unit: &'a str,
+    },
     Date,
     /// `10:08:34`: the time of day or a length of time, in seconds.
     Clock(f64),
@@ -72,11 +79,23 @@ pub(super) enum Meaning<'a> {
 }
 
 impl Meaning<'_> {
+    /// This number as a limit.
+    fn beyond(self, side: Side) -> Self {
+        match self {
+            Self::Number { value, unit, .. } => Self::Limit { side, value, unit },
+            other => other,
+        }
+    }
+
     /// It belongs in a column of numbers and in no other.
     pub fn is_numeric(&self) -> bool {
         matches!(
             self,
-            Self::Number { .. } | Self::Bounded | Self::Duration(_) | Self::Uncalculated
+            Self::Number { .. }
+                | Self::Limit { .. }
+                | Self::Undetected
+                | Self::Duration(_)
+                | Self::Uncalculated
         )
     }
 }
@@ -85,7 +104,10 @@ pub(super) fn meaning(cell: Cell<'_>) -> Meaning<'_> {
     let text = cell.text;
     match cell.stored {
         Stored::Text => typed_meaning(text),
-        Stored::Number => certain(text, ""),
+        Stored::Number => match split_limit(text) {
+            Some((side, digits)) => certain(digits, "").beyond(side),
+            None => certain(text, ""),
+        },
         Stored::Percent => certain(text.trim_end_matches('%'), "%"),
         Stored::Duration => clock(text).map_or(Meaning::Text, Meaning::Duration),
         Stored::Date => Meaning::Date,
@@ -145,14 +167,15 @@ pub(super) fn typed_meaning(text: &str) -> Meaning<'_> {
         .and_then(|rest| rest.strip_suffix('"'))
         .or(text.strip_prefix('\''))
         .unwrap_or(text);
-    match quantity(bare).or_else(|| clock(text).map(Meaning::Clock)) {
+    let number = quantity(bare).or_else(|| limit(bare));
+    match number.or_else(|| clock(text).map(Meaning::Clock)) {
         Some(number) => number,
         None if text.is_empty() => Meaning::Empty,
         None if text == "+" || text == "++" => Meaning::Plus,
         None if is_in(&NO_VALUE) || is_spreadsheet_error(text) => Meaning::NoValue,
         None if is_in(&NO_NUMBER) => Meaning::NoNumber,
         None if says_failed(text) => Meaning::Failed,
-        None if is_in(&NOT_DETECTED) || is_bound(text) => Meaning::Bounded,
+        None if is_in(&NOT_DETECTED) => Meaning::Undetected,
         None if is_date(text) => Meaning::Date,
         None => Meaning::Text,
     }
@@ -198,17 +221,22 @@ fn clock(text: &str) -> Option<f64> {
     is_well_formed.then_some(if unsigned == text { size } else { -size })
 }
 
+/// The side that a sign such as `<`, `>=` or `≤` at the start of `text` gives, and the rest.
+pub(super) fn split_limit(text: &str) -> Option<(Side, &str)> {
+    let after = |side, signs: [char; 4]| Some((side, text.strip_prefix(signs)?));
+    let (side, rest) = after(Side::Below, ['<', '≤', '⩽', '＜'])
+        .or_else(|| after(Side::Above, ['>', '≥', '⩾', '＞']))?;
+    Some((side, rest.trim_start_matches('=').trim_start()))
+}
+
 /// `<0.1` or `< LOD`, but not the crystal direction `<100>`.
-fn is_bound(text: &str) -> bool {
-    let rest = text
-        .strip_prefix(['<', '>', '≤', '≥'])
-        .map(|rest| rest.trim_start_matches(['=', ' ']));
-    rest.is_some_and(|rest| {
-        quantity(rest).is_some()
-            || ["lod", "loq", "dl"]
-                .iter()
-                .any(|limit| limit.eq_ignore_ascii_case(rest))
-    })
+fn limit(text: &str) -> Option<Meaning<'_>> {
+    let (side, rest) = split_limit(text)?;
+    let is_named = ["lod", "loq", "dl"]
+        .iter()
+        .any(|limit| limit.eq_ignore_ascii_case(rest));
+    let number = quantity(rest).map(|number| number.beyond(side));
+    number.or(is_named.then_some(Meaning::Undetected))
 }
 
 /// A number, perhaps with ± and a unit: `1.95`, `1,95 ± 0,02 nm`, `12%`.

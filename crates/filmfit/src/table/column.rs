@@ -1,10 +1,11 @@
 //! One column: its kind, unit and values. A fault in it counts only when it is used.
 
-use super::cell::{Meaning, Spelling, meaning};
+use super::cell::{Meaning, Spelling, meaning, typed_meaning};
 use super::decimals::Marks;
 use super::grid::{Cell, Origin, Stored};
 use super::units::{same_unit, seconds_in, split_header};
 use crate::numbers::plain;
+use filmfit_lanes::process::Side;
 use itertools::Itertools;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -49,7 +50,9 @@ impl ColumnKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fault {
     NotANumber,
-    Bounded,
+    Undetected,
+    /// A limit, where an exact number is needed.
+    Limit,
     Date,
     Uncalculated,
     OtherUnit(String),
@@ -72,8 +75,10 @@ pub struct Column {
     /// The cells one after another; none for a column that was given as numbers.
     text: String,
     ends: Vec<u32>,
-    /// NaN where a cell gives no number.
+    /// Each number or limit; NaN where a cell gives neither.
     pub(super) numbers: Vec<f64>,
+    /// The runs whose number is only a limit, in order.
+    pub(super) limits: Vec<(usize, Side)>,
     /// The ± parts, by run.
     pub(super) errors: Vec<(usize, Spelling)>,
     /// By run, in order.
@@ -132,12 +137,54 @@ impl Column {
 
     /// Whether it says which run a row is, by a name or a date, and so holds no measurement.
     pub fn identifies_runs(&self) -> bool {
-        let is_whole = self
-            .numbers
-            .iter()
-            .all(|value| value.is_nan() || value.fract() == 0.0);
         matches!(self.kind, ColumnKind::Identifier | ColumnKind::Date)
-            || (self.is_named_as_identifier() && is_whole)
+            || (self.is_named_as_identifier() && self.holds_whole_numbers())
+    }
+
+    /// Whether none of its numbers has a fraction, or is a limit.
+    pub(crate) fn holds_whole_numbers(&self) -> bool {
+        let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
+        self.limits.is_empty() && self.numbers.iter().all(is_whole)
+    }
+
+    /// Whether every cell gives an exact number, or none.
+    pub(super) fn is_exact(&self) -> bool {
+        self.faults.is_empty() && self.limits.is_empty()
+    }
+
+    /// Whether it has words, and not one number. Words beside a number stand where a measurement is missing.
+    pub(crate) fn holds_only_labels(&self) -> bool {
+        let mut faults = self.faults.iter().map(|(_, fault)| fault);
+        let is_word = |fault: &Fault| *fault == Fault::NotANumber;
+        self.numbers.iter().all(|value| value.is_nan())
+            && faults.clone().any(is_word)
+            && faults.all(|fault| is_word(fault) || *fault == Fault::Undetected)
+    }
+
+    /// Each run's number or limit, and NaN for any other cell, whatever is wrong with it.
+    pub(crate) fn legible_numbers(&self) -> &[f64] {
+        &self.numbers
+    }
+
+    /// On which side of its number a run's truth lies.
+    pub(crate) fn side(&self, run: usize) -> Side {
+        let found = self.limits.binary_search_by_key(&run, |limit| limit.0);
+        found.map_or(Side::Exact, |at| self.limits[at].1)
+    }
+
+    pub(super) fn has_fault(&self, run: usize) -> bool {
+        let found = self.faults.binary_search_by_key(&run, |fault| fault.0);
+        found.is_ok()
+    }
+
+    /// Whether a cell is empty, or has a mark such as `n/a` or `pending`. `none` and sodium are labels.
+    pub(crate) fn is_gap(&self, run: usize) -> bool {
+        let text = self.text(run);
+        match typed_meaning(&text) {
+            Meaning::Empty | Meaning::NoValue => true,
+            Meaning::NoNumber => !text.eq_ignore_ascii_case("none") && text != "Na",
+            _ => false,
+        }
     }
 
     fn is_named_as_identifier(&self) -> bool {
@@ -152,7 +199,9 @@ impl Column {
         let is_named_so = self.is_named_as_identifier();
         let is_plausible = match self.kind {
             ColumnKind::Number => {
-                is_named_so && self.numbers.iter().all(|value| value.fract() == 0.0)
+                is_named_so
+                    && self.holds_whole_numbers()
+                    && !self.numbers.iter().any(|value| value.is_nan())
             }
             ColumnKind::Category => is_named_so || self.numbers.len() >= 12,
             _ => false,
@@ -233,12 +282,16 @@ impl<'a> Reader<'a> {
             Meaning::Number { value, error, unit } => {
                 return self.add_number(run, cell.stored, value, error, unit);
             }
+            Meaning::Limit { side, value, unit } => {
+                self.column.limits.push((run, side));
+                return self.add_number(run, cell.stored, value, None, unit);
+            }
             Meaning::Clock(seconds) => {
                 self.clocks.push((run, seconds));
                 Fault::Date
             }
             Meaning::Date => Fault::Date,
-            Meaning::Bounded => Fault::Bounded,
+            Meaning::Undetected => Fault::Undetected,
             Meaning::Uncalculated => Fault::Uncalculated,
             Meaning::Text | Meaning::Plus => Fault::NotANumber,
         };

@@ -1,12 +1,13 @@
 //! How a table was read, cell by cell.
 
 use super::address::letters;
-use super::values::explain;
+use super::faults::{Role, explain};
 use super::{Column, ColumnKind, Dialect, LeftOut, Skipped, Table};
 use crate::error::message;
 use crate::json::Items;
 use crate::numbers::range;
 use crate::{Message, Result};
+use filmfit_lanes::process::Side;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
@@ -56,7 +57,7 @@ pub struct ColumnInspection<'a> {
     errors: Vec<f64>,
 }
 
-/// Numbers where the column has them, text for labels and faults, and null for gaps.
+/// Numbers where the column has them, text for labels, limits and faults, and null for gaps.
 #[derive(Clone, Debug)]
 struct CellValues<'a> {
     column: &'a Column,
@@ -77,12 +78,7 @@ impl Serialize for CellValues<'_> {
                 .filter(|code| !code.is_nan())
                 .map(|code| labels.levels[code as usize].as_str())
                 .into(),
-            None if *is_numeric
-                && column
-                    .faults
-                    .binary_search_by_key(&run, |fault| fault.0)
-                    .is_err() =>
-            {
+            None if *is_numeric && !column.has_fault(run) && column.side(run) == Side::Exact => {
                 column.numbers[run].into()
             }
             None => serde_json::Value::from(Some(column.text(run)).filter(|text| !text.is_empty())),
@@ -199,10 +195,21 @@ impl Table {
             .marked_gaps(column)
             .filter(|_| is_numeric)
             .collect_vec();
+        let limits = column.limits.iter().map(|limit| limit.0);
+        let limits = limits
+            .filter(|&run| is_numeric && !column.has_fault(run))
+            .collect_vec();
+        let is_label = !is_numeric && column.kind != ColumnKind::Empty;
+        let failed = if is_label {
+            "is a label in a response, and elsewhere marks a failed run if nothing was measured"
+        } else {
+            "marks a failed run, if the response is missing"
+        };
         let harmless = [
+            (&column.failed[..], failed),
             (
-                &column.failed[..],
-                "marks a failed run, if the response is missing",
+                &limits,
+                "is a limit, and a response is fitted as lying beyond it",
             ),
             (merged, "is merged with the cell above"),
             (&gaps, "is read as not measured"),
@@ -220,7 +227,7 @@ impl Table {
         });
         let all = faults
             .iter()
-            .map(|(run, fault)| odd(*run, explain(column, *run, fault), true))
+            .map(|(run, fault)| odd(*run, explain(column, *run, fault, Role::Measurement), true))
             .chain(others);
         let count = faults.len() + harmless.iter().map(|(runs, _)| runs.len()).sum::<usize>();
         (all.take(MOST_ODD_CELLS).collect(), count)

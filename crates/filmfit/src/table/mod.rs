@@ -4,8 +4,10 @@ mod address;
 mod assemble;
 mod cell;
 mod column;
+mod dates;
 mod decimals;
 mod delimited;
+mod faults;
 mod frame;
 mod grid;
 mod inspection;
@@ -20,6 +22,7 @@ mod values;
 mod workbook;
 
 pub use column::{Column, ColumnKind};
+pub(crate) use dates::Dates;
 pub(crate) use frame::empty_workbook;
 pub use frame::{Frame, Values};
 pub use inspection::{ColumnInspection, Inspection, OddCell};

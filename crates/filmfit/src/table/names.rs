@@ -39,6 +39,30 @@ pub(crate) fn is_respelling(a: &str, b: &str) -> bool {
     fold_label(a) == fold_label(b) && has_prefix(a) == has_prefix(b)
 }
 
+/// The words of a name, in lower case: `RunOrder` and `run_order` have the same two. `#` is a word.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).tuple_windows() {
+        if (before.is_lowercase() && letter.is_uppercase()) || before == '#' || letter == '#' {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    let parts = spaced.split(|c: char| !c.is_alphanumeric() && c != '#');
+    let words = parts.filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
+
+/// Whether the word is in a vocabulary, whose words stand between spaces.
+pub(crate) fn is_listed(word: &str, vocabulary: &str) -> bool {
+    vocabulary.split_whitespace().any(|known| known == word)
+}
+
+/// Whether some word of the name is in the vocabulary.
+pub(crate) fn mentions(name: &str, vocabulary: &str) -> bool {
+    words(name).iter().any(|word| is_listed(word, vocabulary))
+}
+
 /// A name without its unit: `Thickness` for `Thickness (nm)`.
 pub fn without_unit(name: &str) -> &str {
     let parts = split_header(name);

@@ -1,5 +1,6 @@
 //! What the user says that odd cells mean.
 
+use super::cell::split_limit;
 use super::grid::{Cell, Stored, tidied};
 use crate::spec::Treatment;
 
@@ -15,7 +16,8 @@ pub(super) struct Treatments(Vec<Rule>);
 impl Treatments {
     pub fn new(treatments: &[Treatment]) -> Self {
         let rule = |Treatment { from, to }: &Treatment| {
-            let is_number = to.trim().parse().is_ok_and(f64::is_finite);
+            let digits = split_limit(to.trim()).map_or(to.trim(), |(_, digits)| digits);
+            let is_number = digits.parse().is_ok_and(f64::is_finite);
             Rule {
                 from: tidied(from).into(),
                 to: tidied(to).into(),

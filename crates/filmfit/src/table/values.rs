@@ -3,6 +3,7 @@
 use super::address::letters;
 use super::cell::{Meaning, typed_meaning};
 use super::column::Fault;
+use super::faults::{RECALCULATE, Role, explain};
 use super::names::{fold_label, is_respelling, is_same_label, with_unit};
 use super::{Column, ColumnKind, Frame, Table, Values};
 use crate::Result;
@@ -54,11 +55,26 @@ impl Table {
             || (column.kind == ColumnKind::Identifier && column.faults.is_empty())
     }
 
-    /// Each run's number; NaN where it was not measured.
+    /// Each run's exact number; NaN where it was not measured.
     pub(crate) fn numbers<'a>(&self, column: &'a Column) -> Result<&'a [f64]> {
+        self.check_faults(column, Role::Setting)?;
+        self.check_no_limit(column)?;
+        Ok(&column.numbers)
+    }
+
+    /// Refuses a column that has a cell such as `<1`.
+    fn check_no_limit(&self, column: &Column) -> Result<()> {
+        let Some(&(run, _)) = column.limits.first() else {
+            return Ok(());
+        };
+        let fault = explain(column, run, &Fault::Limit, Role::Setting);
+        Err(self.about_cell(column, run).followed_by(fault).into())
+    }
+
+    fn check_faults(&self, column: &Column, role: Role) -> Result<()> {
         self.check_calculated(column)?;
         let Some((run, fault)) = column.faults.first() else {
-            return Ok(&column.numbers);
+            return Ok(());
         };
         let more = match column.faults.len() - 1 {
             0 => String::new(),
@@ -66,7 +82,7 @@ impl Table {
         };
         let message = self
             .about_cell(column, *run)
-            .followed_by(explain(column, *run, fault));
+            .followed_by(explain(column, *run, fault, role));
         Err(message.then(more).into())
     }
 
@@ -87,17 +103,26 @@ impl Table {
         Ok(())
     }
 
-    /// The same as measurements: a cell that is merged over several runs is one measurement, and
-    /// counts for the first. Those runs must have one recipe, which `is_replicate` tells of a run
-    /// and the one before it.
+    /// Each run's number or limit, with [each merged cell once](Self::merged_once).
     pub(crate) fn measurements(
         &self,
         column: &Column,
         is_replicate: impl Fn(usize) -> bool,
     ) -> Result<Vec<f64>> {
-        let mut values = self.numbers(column)?.to_vec();
-        let is_copy = |&&run: &&usize| run > 0 && column.numbers[run] == column.numbers[run - 1];
-        for &run in column.merged.iter().filter(is_copy) {
+        self.check_faults(column, Role::Measurement)?;
+        self.merged_once(column, column.numbers.clone(), is_replicate)
+    }
+
+    /// A cell that is merged over several runs is one measurement, and counts for the first. Those
+    /// runs must have one recipe, which `is_replicate` tells of a run and the one before it.
+    pub(crate) fn merged_once(
+        &self,
+        column: &Column,
+        mut values: Vec<f64>,
+        is_replicate: impl Fn(usize) -> bool,
+    ) -> Result<Vec<f64>> {
+        let is_copy = |&run: &usize| run > 0 && values[run] == values[run - 1];
+        for run in column.merged.iter().copied().filter(is_copy).collect_vec() {
             require!(
                 is_replicate(run),
                 self.about_cell(column, run - 1).then(format!(
@@ -150,7 +175,7 @@ impl Table {
         let convert = |column: &Column| {
             let name = with_unit(&self.unique_name(column), column.unit.as_deref());
             let is_numbers = match column.kind {
-                ColumnKind::Number => column.faults.is_empty() && column.failed.is_empty(),
+                ColumnKind::Number => column.is_exact() && column.failed.is_empty(),
                 ColumnKind::Empty => column.texts().all(|text| text.is_empty()),
                 _ => false,
             };
@@ -176,10 +201,8 @@ impl Table {
 
     /// The runs whose cell in a column of numbers holds a mark for "not measured".
     pub(crate) fn marked_gaps<'a>(&self, column: &'a Column) -> impl Iterator<Item = usize> + 'a {
-        let is_listed = |run: &usize| {
-            let fault = column.faults.binary_search_by_key(run, |fault| fault.0);
-            fault.is_ok() || column.failed.binary_search(run).is_ok()
-        };
+        let is_listed =
+            |run: &usize| column.has_fault(*run) || column.failed.binary_search(run).is_ok();
         let gaps = column
             .numbers
             .iter()
@@ -218,7 +241,7 @@ impl LabelReader<'_> {
         }
         let label = sign.unwrap_or(text);
         let number = self.column.numbers[run];
-        let is_number = self.column.faults.is_empty() && number.is_finite();
+        let is_number = self.column.is_exact() && number.is_finite();
         let key = if is_number {
             plain(number)
         } else {
@@ -256,59 +279,5 @@ impl LabelReader<'_> {
             .remedy(Remedy::set("treat", format!("{text}={text}")))
             .then(" if they are not");
         Err(message.into())
-    }
-}
-
-const RECALCULATE: &str = "open the workbook in Excel or LibreOffice, let it calculate (Ctrl+Shift+F9 in LibreOffice), and save it";
-
-/// What is wrong with a cell, and the remedy.
-pub(super) fn explain(column: &Column, run: usize, fault: &Fault) -> Message {
-    let text = column.text(run);
-    let offering_to_treat = |start: Message| {
-        start
-            .then("say what it means with ")
-            .remedy(Remedy::set("treat", format!("{text}=missing")))
-            .then(" or ")
-            .remedy(Remedy::like("treat", format!("{text}=NUMBER")))
-    };
-    match fault {
-        Fault::NotANumber if column.kind != ColumnKind::Number => {
-            message!(Cell, "is a label, and numbers are needed here")
-        }
-        Fault::NotANumber => offering_to_treat(message!(Cell, "is not a number; mend it, or "))
-            .then("; a column of labels needs ")
-            .remedy(Remedy::change("categorical")),
-        Fault::Bounded => offering_to_treat(message!(Cell, "gives no value; ")),
-        Fault::Date => message!(
-            Cell,
-            "is a date or time, not a number; a spreadsheet may have converted what was typed"
-        ),
-        Fault::Uncalculated => message!(
-            Cell,
-            "is a formula that was never calculated; {RECALCULATE}"
-        ),
-        Fault::OtherUnit(unit) if unit.is_empty() => message!(
-            Cell,
-            "has a unit and the cells above it have none; put the unit in the header, and give every cell in it"
-        ),
-        Fault::OtherUnit(unit) => message!(Cell, "is not in {unit} like the rest of its column; ")
-            .then("give every cell in one unit, or add ")
-            .remedy(Remedy::change("categorical"))
-            .then(" if they are labels"),
-        Fault::ShareOrPercent(value) => message!(
-            Cell,
-            "stands among percentages, and could be {} % or {} %; give every cell its unit",
-            plain(*value),
-            plain(100.0 * value)
-        ),
-        Fault::Ambiguous(spelling) => {
-            let [point, comma] = [spelling.with_point, spelling.with_comma]
-                .map(|value| plain(value.unwrap_or(f64::NAN)));
-            message!(Cell, "could be {point} or {comma}; add ")
-                .remedy(Remedy::set("decimal_comma", false))
-                .then(" for the first or ")
-                .remedy(Remedy::set("decimal_comma", true))
-                .then(" for the second")
-        }
     }
 }
