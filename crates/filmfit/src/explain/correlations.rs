@@ -2,7 +2,6 @@
 
 use crate::dataset::Quantity;
 use crate::numbers::{correlation, range, varies};
-use itertools::Itertools;
 use serde::Serialize;
 
 const FEWEST_PAIRS: usize = 3;

@@ -169,6 +169,7 @@ fn example_predictions(data: &Dataset, responses: &[Exported]) -> Predictions {
     let count = workbook::RECIPES as usize;
     let recipes = RandomRecipes::new(data, &data.sample(0), Purpose::Examples).take(count);
     let predicted = |exported: &Exported| Predicted {
+        labels: None,
         quantity: exported.quantity.clone(),
         value: exported.predict(&recipes),
         lower: vec![f64::NAN; count],
@@ -176,6 +177,8 @@ fn example_predictions(data: &Dataset, responses: &[Exported]) -> Predictions {
         measured: None,
     };
     Predictions {
+        failure: None,
+        notes: Vec::new(),
         factors: data.factors.clone(),
         responses: responses.iter().map(predicted).collect(),
         recipes,

@@ -5,6 +5,7 @@ pub use super::gp::Doubt;
 use super::Learned;
 use crate::Result;
 use crate::dataset::{Dataset, Sample};
+use itertools::Itertools;
 use serde::Serialize;
 
 /// How a new run's scatter divides. Both sizes are standard deviations at the response's median.
@@ -74,19 +75,26 @@ impl Learned {
         let Self::Process(process) = self else {
             return Ok(Discoveries::default());
         };
-        let suspects = process.suspects.iter().map(|suspect| SuspectRun {
+        Ok(Discoveries {
+            suspects: self.suspect_runs(data, sample),
+            scatter: process.scatter(sample)?,
+            drift: process.drift(sample)?,
+            regimes: process.regimes(sample),
+        })
+    }
+
+    /// In the sheet's order.
+    pub fn suspect_runs(&self, data: &Dataset, sample: &Sample) -> Vec<SuspectRun> {
+        let suspects = self
+            .process()
+            .into_iter()
+            .flat_map(|process| &process.suspects);
+        let suspects = suspects.map(|suspect| SuspectRun {
             row: data.rows[sample.runs[suspect.run]],
             measured: sample.y[suspect.run],
             expected: suspect.expected,
             doubt: suspect.doubt,
         });
-        let mut suspects: Vec<SuspectRun> = suspects.collect();
-        suspects.sort_by_key(|suspect| suspect.row);
-        Ok(Discoveries {
-            suspects,
-            scatter: process.scatter(sample)?,
-            drift: process.drift(sample)?,
-            regimes: process.regimes(sample),
-        })
+        suspects.sorted_by_key(|suspect| suspect.row).collect()
     }
 }

@@ -17,7 +17,7 @@ pub(crate) use ensemble::{Ensemble, Member};
 pub(crate) use forecast::{Forecast, HeldOutError, student};
 pub(crate) use forecaster::{CHUNK, Forecaster};
 pub(crate) use improvement::Improvement;
-pub(crate) use outcome::{Classifier, Outcome};
+pub(crate) use outcome::Outcome;
 pub(crate) use output::{Ceiling, Output};
 pub(crate) use scaled::{ScaledNetwork, Scaling};
 pub(crate) use svr::Svr;

@@ -4,7 +4,11 @@
 //! change the file. Only the newest version converts to and from the working types. An older one
 //! is migrated to the next, in [`read_version`].
 
+mod checks;
+mod opening;
+mod saving;
 mod v1;
+mod v2;
 
 use super::Model;
 use crate::error::{input, message, require};
@@ -16,7 +20,7 @@ use std::path::Path;
 
 const FORMAT: &str = "filmfit-model";
 /// The version that is written.
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The fields that every version starts with.
@@ -33,7 +37,7 @@ struct File {
     #[serde(flatten)]
     heading: Heading,
     #[serde(flatten)]
-    body: v1::Body,
+    body: v2::Body,
 }
 
 /// Why a file cannot be one that filmfit wrote.
@@ -53,7 +57,7 @@ impl Model {
                 format: FORMAT.to_owned(),
                 format_version: FORMAT_VERSION,
             },
-            body: v1::Body::from(self),
+            body: v2::Body::from(self),
         };
         serde_json::to_vec(&file).expect("a model has only text keys")
     }
@@ -63,9 +67,7 @@ impl Model {
         let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let heading = read_heading(name, bytes)?;
         let body = read_version(name, &heading, bytes)?;
-        let model = Self::from(body);
-        check_models(&model).map_err(|damage| damaged(name, damage))?;
-        Ok(model)
+        open(body, bytes).map_err(|damage| damaged(name, damage))
     }
 
     /// Opens a model file.
@@ -99,34 +101,40 @@ fn not_a_model(name: &str) -> Message {
 
 /// Reads a file of any version as the newest. A new version adds an arm here, and the arm of each
 /// older version then ends in its migration.
-fn read_version(name: &str, heading: &Heading, bytes: &[u8]) -> Result<v1::Body> {
+fn read_version(name: &str, heading: &Heading, bytes: &[u8]) -> Result<v2::Body> {
+    let damage = |error: serde_json::Error| damaged(name, error);
     match heading.format_version {
-        1 => v1::read(bytes).map_err(|damage| damaged(name, damage)),
+        1 => Ok(serde_json::from_slice::<v1::Body>(bytes)
+            .map_err(damage)?
+            .into()),
+        2 => serde_json::from_slice(bytes).map_err(damage),
         _ => Err(input!(
             File,
-            "{name} has format version {}, and filmfit {} reads version {FORMAT_VERSION}; use a newer filmfit",
+            "{name} has format version {}, and filmfit {} reads up to version {FORMAT_VERSION}; use a newer filmfit",
             heading.format_version,
             crate::VERSION
         )),
     }
 }
 
-/// Each response must have findings, and a model with the parts that its runs call for.
-fn check_models(model: &Model) -> std::result::Result<(), Damage> {
-    let responses = model.data.responses.len();
-    let is_valid = |response: usize| {
-        let findings = &model.findings[response];
-        let mut comparisons = findings.validation.iter().flat_map(|all| &all.models);
-        model.learned[response].is_valid(&model.data.sample(response))
-            && findings.recipes <= model.data.rows.len()
-            && comparisons.all(|kind| kind.held_out.rmse.is_none_or(|rmse| rmse >= 0.0))
-    };
-    let is_paired = model.learned.len() == responses && model.findings.len() == responses;
-    if is_paired && (0..responses).all(is_valid) {
-        Ok(())
-    } else {
-        Err("a model's shape does not match its weights or its factors".into())
-    }
+/// The model of a file whose numbers are of a sane size, and whose parts belong together.
+fn open(body: v2::Body, bytes: &[u8]) -> std::result::Result<Model, Damage> {
+    checks::check_numbers(&serde_json::from_slice(bytes)?)?;
+    checks::check_data(&body.data)?;
+    let mut model = Model::from(body);
+    checks::check_models(&model)?;
+    opening::complete_findings(&mut model);
+    Ok(model)
+}
+
+/// Working values as the file has them.
+fn freeze<'a, Working, Frozen: From<&'a Working>>(items: &'a [Working]) -> Vec<Frozen> {
+    items.iter().map(Frozen::from).collect()
+}
+
+/// The file's values as working ones.
+fn thaw<Frozen, Working: From<Frozen>>(items: Vec<Frozen>) -> Vec<Working> {
+    items.into_iter().map(Working::from).collect()
 }
 
 fn damaged(name: &str, damage: impl Into<Damage>) -> Error {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Data {
+pub(in crate::fit::format) struct Data {
     pub source: Source,
     pub factors: Vec<Factor>,
     pub controls: Vec<Control>,
@@ -22,7 +22,7 @@ pub(super) struct Data {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Source {
+pub(in crate::fit::format) struct Source {
     pub name: String,
     pub sheet: Option<String>,
     pub sha256: Option<String>,
@@ -30,7 +30,7 @@ pub(super) struct Source {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Factor {
+pub(in crate::fit::format) struct Factor {
     pub name: String,
     pub unit: Option<String>,
     pub levels: Option<Vec<String>>,
@@ -38,21 +38,21 @@ pub(super) struct Factor {
 
 /// `factor` does not apply where the factor `category` has this `level`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Control {
+pub(in crate::fit::format) struct Control {
     pub category: usize,
     pub level: usize,
     pub factor: usize,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Recipes {
+pub(in crate::fit::format) struct Recipes {
     pub width: usize,
     /// Run after run. A label is its place in `levels`, and `None` does not apply.
     pub values: Vec<Option<f64>>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Response {
+pub(in crate::fit::format) struct Response {
     pub name: String,
     pub unit: Option<String>,
     pub values: Vec<Option<f64>>,
@@ -61,13 +61,13 @@ pub(super) struct Response {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Bounds {
+pub(in crate::fit::format) struct Bounds {
     pub lower: Option<f64>,
     pub upper: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct LeftOut {
+pub(in crate::fit::format) struct LeftOut {
     pub reason: String,
     pub rows: Vec<u32>,
 }

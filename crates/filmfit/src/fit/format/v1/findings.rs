@@ -5,7 +5,7 @@ use super::data::Bounds;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Findings {
+pub(in crate::fit::format) struct Findings {
     pub name: String,
     pub unit: Option<String>,
     pub rows: usize,
@@ -18,7 +18,7 @@ pub(super) struct Findings {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Validation {
+pub(in crate::fit::format) struct Validation {
     pub verdict: Verdict,
     pub models: Vec<Comparison>,
     pub better: Option<Kind>,
@@ -30,7 +30,7 @@ pub(super) struct Validation {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Verdict {
+pub(in crate::fit::format) enum Verdict {
     Usable,
     TrendOnly,
     NoEvidence,
@@ -38,7 +38,7 @@ pub(super) enum Verdict {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Comparison {
+pub(in crate::fit::format) struct Comparison {
     pub model: Kind,
     #[serde(flatten)]
     pub held_out: Scores,
@@ -47,7 +47,7 @@ pub(super) struct Comparison {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Scores {
+pub(in crate::fit::format) struct Scores {
     pub r2: Option<f64>,
     pub rmse: Option<f64>,
     pub mae: Option<f64>,
@@ -55,7 +55,7 @@ pub(super) struct Scores {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct HeldOut {
+pub(in crate::fit::format) struct HeldOut {
     pub row: u32,
     pub measured: f64,
     pub value: f64,
@@ -65,7 +65,7 @@ pub(super) struct HeldOut {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Effect {
+pub(in crate::fit::format) struct Effect {
     pub factor: String,
     pub from: String,
     pub to: String,

@@ -3,8 +3,8 @@
 //! These types are frozen: their names and the order of their fields are the file's. When a working
 //! type changes, only its two conversions here change with it.
 
-use super::{freeze, thaw};
 use crate::dataset;
+use crate::fit::format::{freeze, thaw};
 use crate::model::{self, gp};
 use filmfit_lanes::network::{self, MAX_DEPTH};
 use filmfit_lanes::process;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// What the model of one response learned.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Learned {
+pub(in crate::fit::format) enum Learned {
     Process(Process),
     Ensemble(Ensemble),
     Network(Network),
@@ -22,21 +22,22 @@ pub(super) enum Learned {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Process {
-    axes: Vec<Axis>,
-    output: Scale,
-    draws: Vec<Draw>,
+pub(in crate::fit::format) struct Process {
+    pub axes: Vec<Axis>,
+    pub output: Scale,
+    pub draws: Vec<Draw<Family>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Axis {
+pub(in crate::fit::format) struct Axis {
     factor: usize,
     /// `None` for a category.
     scale: Option<Scale>,
 }
 
+/// Each version of the format has its own list of families.
 #[derive(Serialize, Deserialize)]
-struct Draw {
+pub(in crate::fit::format) struct Draw<Family> {
     family: Family,
     amplitude: f64,
     /// The variance of the noise, and the share of it that replicates have in common.
@@ -48,7 +49,7 @@ struct Draw {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Family {
+pub(in crate::fit::format) enum Family {
     Network,
     Smooth,
 }
@@ -71,7 +72,7 @@ struct FactorTerms {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Ensemble {
+pub(in crate::fit::format) struct Ensemble {
     inputs: Vec<Input>,
     output: Scale,
     members: Vec<Member>,
@@ -86,7 +87,7 @@ struct Member {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Network {
+pub(in crate::fit::format) struct Network {
     inputs: Vec<Input>,
     output: Scale,
     shape: Shape,
@@ -99,7 +100,7 @@ pub(super) struct Network {
 struct Shape(Vec<u16>);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Svr {
+pub(in crate::fit::format) struct Svr {
     inputs: Vec<Input>,
     output: Scale,
     gamma: f64,
@@ -123,13 +124,13 @@ enum Input {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Scale {
+pub(in crate::fit::format) struct Scale {
     centre: f64,
     half: f64,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct HeldOutError {
+pub(in crate::fit::format) struct HeldOutError {
     rmse: f64,
     recipes: usize,
 }
@@ -143,52 +144,15 @@ fn scaling(inputs: Vec<Input>, output: Scale) -> model::Scaling {
     }
 }
 
-impl From<&model::Learned> for Learned {
-    fn from(learned: &model::Learned) -> Self {
-        match learned {
-            model::Learned::Process(process) => Self::Process(process.into()),
-            model::Learned::Ensemble(ensemble) => Self::Ensemble(ensemble.into()),
-            model::Learned::Network(network) => Self::Network(network.into()),
-            model::Learned::Svr(svr) => Self::Svr(svr.into()),
-            model::Learned::Constant { value, error } => Self::Constant {
-                value: *value,
-                error: error.into(),
-            },
-        }
-    }
-}
-
-impl From<Learned> for model::Learned {
-    fn from(learned: Learned) -> Self {
-        match learned {
-            Learned::Process(process) => Self::Process(process.into()),
-            Learned::Ensemble(ensemble) => Self::Ensemble(ensemble.into()),
-            Learned::Network(network) => Self::Network(network.into()),
-            Learned::Svr(svr) => Self::Svr(svr.into()),
-            Learned::Constant { value, error } => Self::Constant {
-                value,
-                error: error.into(),
-            },
-        }
-    }
-}
-
-impl From<&gp::Process> for Process {
-    fn from(process: &gp::Process) -> Self {
-        Self {
-            axes: freeze(&process.axes),
-            output: Scale::from(&process.output),
-            draws: freeze(&process.draws),
-        }
-    }
-}
-
-impl From<Process> for gp::Process {
-    fn from(process: Process) -> Self {
-        Self {
-            axes: thaw(process.axes),
-            output: process.output.into(),
-            draws: thaw(process.draws),
+impl<Family> Draw<Family> {
+    pub fn with_family<Other>(self, convert: impl Fn(Family) -> Other) -> Draw<Other> {
+        Draw {
+            family: convert(self.family),
+            amplitude: self.amplitude,
+            noise: self.noise,
+            shared: self.shared,
+            transform: self.transform,
+            factors: self.factors,
         }
     }
 }
@@ -211,7 +175,7 @@ impl From<Axis> for gp::Axis {
     }
 }
 
-impl From<&process::Draw> for Draw {
+impl From<&process::Draw> for Draw<process::Family> {
     fn from(draw: &process::Draw) -> Self {
         // Every field is named, so that a new one cannot be left out of the file unnoticed.
         let process::Draw {
@@ -224,10 +188,7 @@ impl From<&process::Draw> for Draw {
         let process::Noise { variance, shared } = *noise;
         let process::BoxCox { power, shift } = *transform;
         Self {
-            family: match family {
-                process::Family::Network => Family::Network,
-                process::Family::Smooth => Family::Smooth,
-            },
+            family: *family,
             amplitude: *amplitude,
             noise: variance,
             shared,
@@ -237,13 +198,10 @@ impl From<&process::Draw> for Draw {
     }
 }
 
-impl From<Draw> for process::Draw {
-    fn from(draw: Draw) -> Self {
+impl From<Draw<process::Family>> for process::Draw {
+    fn from(draw: Draw<process::Family>) -> Self {
         Self {
-            family: match draw.family {
-                Family::Network => process::Family::Network,
-                Family::Smooth => process::Family::Smooth,
-            },
+            family: draw.family,
             amplitude: draw.amplitude,
             noise: process::Noise {
                 variance: draw.noise,

@@ -1,36 +1,31 @@
-//! Format 1, which filmfit 0.1 and 0.2 write.
+//! Format 1, which filmfit 0.1 wrote.
 //!
 //! The types here, in `data`, `findings` and `learned` are frozen: their fields, in this order, are the
-//! file. `saving` and `opening` convert from and to the working types, and change when those do.
-//! `learned` has its own conversions, below its types.
+//! file. Format 2 still uses most of them.
 
-mod checks;
-mod data;
-mod findings;
-mod learned;
-mod opening;
-mod saving;
+pub(super) mod data;
+pub(super) mod findings;
+pub(super) mod learned;
 
-use super::Damage;
 use serde::{Deserialize, Serialize};
 
 /// Everything after the heading.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Body {
-    product_version: String,
-    settings: Settings,
-    data: data::Data,
-    findings: Vec<findings::Findings>,
-    learned: Vec<learned::Learned>,
+    pub product_version: String,
+    pub settings: Settings,
+    pub data: data::Data,
+    pub findings: Vec<findings::Findings>,
+    pub learned: Vec<learned::Learned>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
-struct Settings {
-    model: Kind,
-    validate: bool,
-    compare_all: bool,
-    seed: u64,
+pub(super) struct Settings {
+    pub model: Kind,
+    pub validate: bool,
+    pub compare_all: bool,
+    pub seed: u64,
 }
 
 impl Default for Settings {
@@ -46,29 +41,11 @@ impl Default for Settings {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+pub(super) enum Kind {
     Gp,
     Network,
     Paper,
     Svr,
     Linear,
     Mean,
-}
-
-/// Reads a file whose numbers are of a sane size, and whose runs, factors and responses agree.
-pub(super) fn read(bytes: &[u8]) -> Result<Body, Damage> {
-    let body: Body = serde_json::from_slice(bytes)?;
-    checks::check_numbers(&serde_json::from_slice(bytes)?)?;
-    checks::check_data(&body.data)?;
-    Ok(body)
-}
-
-/// Working values as the file has them.
-fn freeze<'a, Working, Frozen: From<&'a Working>>(items: &'a [Working]) -> Vec<Frozen> {
-    items.iter().map(Frozen::from).collect()
-}
-
-/// The file's values as working ones.
-fn thaw<Frozen, Working: From<Frozen>>(items: Vec<Frozen>) -> Vec<Working> {
-    items.into_iter().map(Working::from).collect()
 }

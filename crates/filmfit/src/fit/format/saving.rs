@@ -1,9 +1,13 @@
-//! From the working types to a file of format 1.
+//! From the working types to a file of the newest format.
 
-use super::data::{Bounds, Control, Data, Factor, LeftOut, Recipes, Response, Source};
-use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
-use super::{Body, Kind, Settings, freeze};
+use super::freeze;
+use super::v1::data::{Bounds, Control, Factor, LeftOut, Recipes, Source};
+use super::v1::findings::{Comparison, Effect, HeldOut, Scores, Validation, Verdict};
+use super::v1::{self, Kind, Settings};
+use super::v2::{Body, Data, Drift, Findings, Grouping, Order, Response, Scatter, Standing};
+use crate::dataset::Side;
 use crate::{dataset, explain, fit, spec, table, validate};
+use itertools::Itertools;
 
 impl From<&fit::Model> for Body {
     fn from(model: &fit::Model) -> Self {
@@ -13,6 +17,8 @@ impl From<&fit::Model> for Body {
             data: Data::from(&model.data),
             findings: freeze(&model.findings),
             learned: freeze(&model.learned),
+            failure: model.failure.as_ref().map(Into::into),
+            correlations: model.correlations.rows.clone(),
         }
     }
 }
@@ -29,12 +35,8 @@ impl From<&dataset::Dataset> for Data {
                 values: without_nan(data.recipes.iter().flatten()),
             },
             responses: freeze(&data.responses),
-            groups: without_nan(
-                data.circumstances
-                    .stated_grouping()
-                    .into_iter()
-                    .flat_map(|grouping| &grouping.codes),
-            ),
+            groupings: freeze(&data.circumstances.groupings),
+            order: data.circumstances.order.as_ref().map(Into::into),
             failed: data.failed.clone(),
             left_out: data.left_out.as_deref().map(freeze),
             notes: data.notes.iter().map(ToString::to_string).collect(),
@@ -99,12 +101,46 @@ impl From<&dataset::Control> for Control {
 
 impl From<&dataset::Response> for Response {
     fn from(response: &dataset::Response) -> Self {
+        let runs_on = |side: Side| {
+            response
+                .observations()
+                .positions(|run| run.side() == side)
+                .collect()
+        };
         Self {
             name: response.quantity.name.clone(),
             unit: response.quantity.unit.clone(),
+            levels: response.levels.clone(),
             values: without_nan(&response.values()),
             errors: without_nan(&response.errors()),
-            bounds: response.bounds.unwrap_or_default().into(),
+            below: runs_on(Side::Below),
+            above: runs_on(Side::Above),
+            bounds: response.bounds.map(Into::into),
+            whole: response.whole,
+        }
+    }
+}
+
+impl From<&dataset::Grouping> for Grouping {
+    fn from(grouping: &dataset::Grouping) -> Self {
+        Self {
+            name: grouping.name.clone(),
+            standing: match grouping.standing {
+                dataset::Standing::Stated => Standing::Stated,
+                dataset::Standing::Nested => Standing::Nested,
+                dataset::Standing::Crossed => Standing::Crossed,
+            },
+            codes: without_nan(&grouping.codes),
+        }
+    }
+}
+
+impl From<&dataset::Order> for Order {
+    fn from(order: &dataset::Order) -> Self {
+        Self {
+            name: order.name.clone(),
+            stated: order.is_stated,
+            times: order.times.clone(),
         }
     }
 }
@@ -128,6 +164,43 @@ impl From<&table::LeftOut> for LeftOut {
 }
 
 impl From<&fit::Findings> for Findings {
+    fn from(findings: &fit::Findings) -> Self {
+        let validation = findings.validation.as_ref();
+        let held_out = validation.into_iter().flat_map(|all| &all.held_out);
+        let scatter = |fit::Scatter {
+                           name,
+                           groups,
+                           between,
+                           within,
+                       }| Scatter {
+            name,
+            groups,
+            between,
+            within,
+        };
+        let drift = |fit::Drift {
+                         name,
+                         first,
+                         last,
+                         swing,
+                     }| Drift {
+            name,
+            first,
+            last,
+            swing,
+        };
+        Self {
+            basic: findings.into(),
+            scatter: findings.discoveries.scatter.clone().map(scatter),
+            drift: findings.discoveries.drift.clone().map(drift),
+            by_group: validation.and_then(|all| all.by_group.clone()),
+            by_order: validation.and_then(|all| all.by_order.clone()),
+            likeliest: held_out.filter_map(|run| run.label).collect(),
+        }
+    }
+}
+
+impl From<&fit::Findings> for v1::findings::Findings {
     fn from(findings: &fit::Findings) -> Self {
         Self {
             name: findings.quantity.name.clone(),

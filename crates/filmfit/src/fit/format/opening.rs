@@ -1,10 +1,15 @@
-//! From a checked file of format 1 to the working types.
+//! From a checked file of the newest format to the working types.
 
-use super::data::{Bounds, Control, Data, Factor, LeftOut, Response, Source};
-use super::findings::{Comparison, Effect, Findings, HeldOut, Scores, Validation, Verdict};
-use super::{Body, Kind, Settings, thaw};
+use super::thaw;
+use super::v1::data::{Bounds, Control, Factor, LeftOut, Source};
+use super::v1::findings::{Comparison, Effect, HeldOut, Scores, Validation, Verdict};
+use super::v1::{Kind, Settings};
+use super::v2::{Body, Data, Drift, Findings, Grouping, Order, Response, Scatter, Standing};
+use crate::dataset::{Observation, Side};
+use crate::fit::correlation::Correlations;
 use crate::message::{Message, Topic};
 use crate::{dataset, explain, fit, spec, table, validate};
+use std::collections::HashMap;
 
 impl From<Body> for fit::Model {
     fn from(body: Body) -> Self {
@@ -14,7 +19,35 @@ impl From<Body> for fit::Model {
             settings: body.settings.into(),
             findings: thaw(body.findings),
             learned: thaw(body.learned),
+            failure: body.failure.map(Into::into),
+            correlations: Correlations {
+                rows: body.correlations,
+            },
             prepared: Default::default(),
+        }
+    }
+}
+
+/// Adds to a checked model's findings what its runs and its processes already say.
+pub(super) fn complete_findings(model: &mut fit::Model) {
+    for (at, findings) in model.findings.iter_mut().enumerate() {
+        let sample = model.data.sample(at);
+        let learned = &model.learned[at];
+        findings.discoveries.suspects = learned.suspect_runs(&model.data, &sample);
+        findings.discoveries.regimes = learned.process().and_then(|it| it.regimes(&sample));
+        let rows = sample.runs.iter().map(|&run| model.data.rows[run]);
+        let sides: HashMap<u32, Side> = rows.zip(sample.sides).collect();
+        for run in findings
+            .validation
+            .iter_mut()
+            .flat_map(|all| &mut all.held_out)
+        {
+            run.side = sides.get(&run.row).copied().unwrap_or(Side::Exact);
+            run.is_suspect = findings
+                .discoveries
+                .suspects
+                .iter()
+                .any(|it| it.row == run.row);
         }
     }
 }
@@ -30,15 +63,8 @@ fn dataset_of(data: Data, product_version: &str) -> dataset::Dataset {
         recipes: dataset::Recipes::new(width, settings.chunks(width)),
         responses: thaw(data.responses),
         circumstances: dataset::Circumstances {
-            groupings: (!data.groups.is_empty())
-                .then(|| dataset::Grouping {
-                    name: "group".to_owned(),
-                    standing: dataset::Standing::Stated,
-                    codes: with_nan(&data.groups),
-                })
-                .into_iter()
-                .collect(),
-            order: None,
+            groupings: thaw(data.groupings),
+            order: data.order.map(Into::into),
         },
         failed: Vec::new(),
         left_out: data.left_out.map(thaw),
@@ -116,8 +142,43 @@ impl From<Response> for dataset::Response {
         let values = with_nan(&response.values);
         let errors = with_nan(&response.errors);
         let mut opened = Self::new(quantity, &values, &errors);
-        opened.bounds = Some(response.bounds.into());
+        if response.levels.is_some() || response.below.len() + response.above.len() > 0 {
+            let observation = |(run, plain): (usize, Observation)| match plain.value() {
+                Some(place) if response.levels.is_some() => Observation::Label(place as usize),
+                Some(limit) if response.below.contains(&run) => Observation::Below(limit),
+                Some(limit) if response.above.contains(&run) => Observation::Above(limit),
+                _ => plain,
+            };
+            let observations: Vec<_> = opened.observations().enumerate().map(observation).collect();
+            opened = Self::from_observations(opened.quantity, response.levels, observations);
+        }
+        opened.bounds = response.bounds.map(Into::into);
+        opened.whole = response.whole;
         opened
+    }
+}
+
+impl From<Grouping> for dataset::Grouping {
+    fn from(grouping: Grouping) -> Self {
+        Self {
+            name: grouping.name,
+            standing: match grouping.standing {
+                Standing::Stated => dataset::Standing::Stated,
+                Standing::Nested => dataset::Standing::Nested,
+                Standing::Crossed => dataset::Standing::Crossed,
+            },
+            codes: with_nan(&grouping.codes),
+        }
+    }
+}
+
+impl From<Order> for dataset::Order {
+    fn from(order: Order) -> Self {
+        Self {
+            name: order.name,
+            is_stated: order.stated,
+            times: order.times,
+        }
     }
 }
 
@@ -140,7 +201,38 @@ impl From<LeftOut> for table::LeftOut {
 }
 
 impl From<Findings> for fit::Findings {
-    fn from(findings: Findings) -> Self {
+    fn from(all: Findings) -> Self {
+        let findings = all.basic;
+        let mut validation = findings.validation.map(validate::Validation::from);
+        if let Some(validation) = &mut validation {
+            validation.by_group = all.by_group;
+            validation.by_order = all.by_order;
+            for (run, label) in validation.held_out.iter_mut().zip(all.likeliest) {
+                run.label = Some(label);
+            }
+        }
+        let scatter = |Scatter {
+                           name,
+                           groups,
+                           between,
+                           within,
+                       }| fit::Scatter {
+            name,
+            groups,
+            between,
+            within,
+        };
+        let drift = |Drift {
+                         name,
+                         first,
+                         last,
+                         swing,
+                     }| fit::Drift {
+            name,
+            first,
+            last,
+            swing,
+        };
         Self {
             quantity: dataset::Quantity {
                 name: findings.name,
@@ -150,7 +242,12 @@ impl From<Findings> for fit::Findings {
             recipes: findings.recipes,
             repeatability: findings.repeatability,
             bounds: findings.limits.into(),
-            validation: findings.validation.map(Into::into),
+            discoveries: fit::Discoveries {
+                scatter: all.scatter.map(scatter),
+                drift: all.drift.map(drift),
+                ..Default::default()
+            },
+            validation,
             effects: thaw(findings.effects),
         }
     }
@@ -164,6 +261,8 @@ impl From<Validation> for validate::Validation {
             better: validation.better.map(Into::into),
             folds: validation.folds,
             held_out_recipes: validation.held_out_recipes,
+            by_group: None,
+            by_order: None,
             held_out: thaw(validation.held_out),
             not_validated: validation.not_validated,
         }
@@ -212,6 +311,9 @@ impl From<HeldOut> for validate::HeldOut {
             lower: run.lower,
             upper: run.upper,
             surprising: run.surprising,
+            side: Side::Exact,
+            is_suspect: false,
+            label: None,
         }
     }
 }

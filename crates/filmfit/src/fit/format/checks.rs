@@ -1,7 +1,9 @@
-//! Damage that leaves a file of format 1 well-formed JSON.
+//! Damage that leaves a model file well-formed JSON.
 
 use super::Damage;
-use super::data::{Control, Data, Factor, Response};
+use super::v1::data::{Control, Factor};
+use super::v2::{Data, Response};
+use crate::fit::Model;
 use crate::limits;
 use serde_json::Value;
 
@@ -14,7 +16,7 @@ const LARGEST_WEIGHT: f64 = 1e50;
 pub(super) fn check_numbers(file: &Value) -> Result<(), Damage> {
     for (name, part) in file.as_object().into_iter().flatten() {
         let largest = match name.as_str() {
-            "learned" => LARGEST_WEIGHT,
+            "learned" | "failure" => LARGEST_WEIGHT,
             _ => LARGEST_AMOUNT,
         };
         check_field(name, part, largest)?;
@@ -27,7 +29,8 @@ fn check_field(name: &str, value: &Value, largest: f64) -> Result<(), Damage> {
     let largest = match name {
         // Bounds are the user's to choose, and a score has no lower end.
         "bounds" | "limits" | "r2" => return Ok(()),
-        "centre" | "half" | "value" | "rmse" => LARGEST_AMOUNT,
+        "floor" | "top" => return Ok(()),
+        "expected" | "centre" | "half" | "value" | "rmse" => LARGEST_AMOUNT,
         // Degrees of freedom, for which the search for a quantile must end.
         "recipes" | "held_out_recipes" if value.is_number() => limits::RUNS as f64,
         _ => largest,
@@ -68,7 +71,8 @@ pub(super) fn check_data(data: &Data) -> Result<(), Damage> {
         return Err("a response does not have one value for each run".into());
     }
     let is_known = |control| is_valid_control(control, &data.factors);
-    let has_valid_groups = data.groups.is_empty() || data.groups.len() == runs;
+    let has_valid_groups = data.groupings.iter().all(|it| it.codes.len() == runs)
+        && data.order.iter().all(|order| order.times.len() == runs);
     if !data.controls.iter().all(is_known) || !has_valid_groups {
         return Err("its controls or groups do not match its runs".into());
     }
@@ -80,11 +84,11 @@ fn has_valid_recipes(data: &Data) -> bool {
     let mut settings = data.recipes.values.iter().zip(data.factors.iter().cycle());
     data.recipes.width == width
         && data.recipes.values.len() == width * data.rows.len()
-        && settings.all(|(&value, factor)| is_valid_setting(value, factor))
+        && settings.all(|(&value, factor)| is_valid_setting(value, &factor.levels))
 }
 
-fn is_valid_setting(value: Option<f64>, factor: &Factor) -> bool {
-    match (value, &factor.levels) {
+fn is_valid_setting(value: Option<f64>, levels: &Option<Vec<String>>) -> bool {
+    match (value, levels) {
         (Some(code), Some(levels)) => {
             code.fract() == 0.0 && (0.0..levels.len() as f64).contains(&code)
         }
@@ -93,8 +97,18 @@ fn is_valid_setting(value: Option<f64>, factor: &Factor) -> bool {
 }
 
 fn is_valid_response(response: &Response, runs: usize) -> bool {
+    let has_value = |&run: &usize| response.values.get(run).is_some_and(Option::is_some);
     response.values.len() == runs
         && response.errors.len() == runs
+        && response.below.iter().chain(&response.above).all(has_value)
+        && response
+            .values
+            .iter()
+            .all(|&value| is_valid_setting(value, &response.levels))
+        && response
+            .levels
+            .as_ref()
+            .is_none_or(|levels| levels.len() <= limits::LEVELS)
         && response.values.iter().any(Option::is_some)
 }
 
@@ -102,4 +116,38 @@ fn is_valid_control(control: &Control, factors: &[Factor]) -> bool {
     let category = factors.get(control.category);
     let levels = category.and_then(|category| category.levels.as_ref());
     control.factor < factors.len() && levels.is_some_and(|levels| control.level < levels.len())
+}
+
+/// Each response must have findings, and a model with the parts that its runs call for.
+pub(super) fn check_models(model: &Model) -> Result<(), Damage> {
+    let responses = model.data.responses.len();
+    let is_valid = |response: usize| {
+        let findings = &model.findings[response];
+        let sample = model.data.sample(response);
+        let mut comparisons = findings.validation.iter().flat_map(|all| &all.models);
+        let mut held_out = findings.validation.iter().flat_map(|all| &all.held_out);
+        model.learned[response].is_valid(&sample)
+            && findings.recipes <= model.data.rows.len()
+            && comparisons.all(|kind| kind.held_out.rmse.is_none_or(|rmse| rmse >= 0.0))
+            && held_out.all(|run| match (run.label, sample.labels) {
+                (Some(label), Some(labels)) => {
+                    label < labels && (0.0..labels as f64).contains(&run.measured)
+                }
+                (label, labels) => label.is_none() && labels.is_none(),
+            })
+    };
+    let is_paired = model.learned.len() == responses && model.findings.len() == responses;
+    let has_valid_failure = model
+        .failure
+        .iter()
+        .all(|it| it.is_valid(&model.data.failure_sample()));
+    if is_paired
+        && (0..responses).all(is_valid)
+        && has_valid_failure
+        && model.correlations.is_valid(responses)
+    {
+        Ok(())
+    } else {
+        Err("a model's shape does not match its weights or its factors".into())
+    }
 }
