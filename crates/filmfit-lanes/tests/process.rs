@@ -1,8 +1,8 @@
 //! The Gaussian process against scikit-learn's, and the mixture against its own distribution function.
 
 use filmfit_lanes::process::{
-    BoxCox, Chain, Component, Draw, FactorTerms, Family, Mixture, Noise, Posterior, Runs, Warp,
-    run_chains,
+    BoxCox, Chain, Component, Draw, FactorTerms, Family, Mixture, Noise, Posterior, Runs, Side,
+    Warp, run_chains,
 };
 use serde_json::Value;
 
@@ -35,7 +35,10 @@ impl Case {
     }
 
     fn runs(&self) -> Runs {
+        let recipes = numbers(&self.0["counts"]).len();
         Runs {
+            sides: vec![Side::Exact; recipes],
+            errors: vec![0.0; recipes],
             categorical: self
                 .factors()
                 .map(|factor| factor["is_category"] == true)
@@ -186,7 +189,15 @@ fn a_planned_run_narrows_the_process_and_does_not_move_it() {
 }
 
 fn warp(power: f64, shift: f64) -> Warp {
-    Warp::new(BoxCox { power, shift }, &[0.01, 0.2, 0.5, 1.0])
+    let runs = Runs {
+        categorical: vec![false],
+        x: vec![0.0],
+        counts: vec![4],
+        y: vec![0.01, 0.2, 0.5, 1.0],
+        sides: vec![Side::Exact],
+        errors: vec![0.0],
+    };
+    Warp::new(BoxCox { power, shift }, &runs)
 }
 
 #[test]
@@ -194,6 +205,7 @@ fn quantiles_invert_the_mixtures_distribution_function() {
     let component = |warp: Warp, slope: f64| Component {
         warp,
         noise: 1e-4,
+        weight: vec![0.25; 21],
         mean: (0..21).map(|point| slope * f64::from(point - 10)).collect(),
         variance: (0..21).map(|point| f64::from(point % 3) * 0.4).collect(),
     };
