@@ -246,7 +246,10 @@ fn keeps_to_bounds(kind: Kind) {
             )
             .unwrap(),
     );
-    assert!(all.iter().all(|value| (33.0..=49.5).contains(value)) && all.contains(&49.5));
+    assert!(all.iter().all(|value| (33.0..=49.5).contains(value)));
+    // A process levels off under a ceiling that no run has reached. The other kinds are cut off at it.
+    let gap = 49.5 - filmfit::numbers::range(all).1;
+    assert!(gap < 0.01 && (gap > 0.0) == (kind == Kind::Gp), "{gap}");
 }
 
 fn stays_finite_far_away(kind: Kind) {
