@@ -162,6 +162,26 @@ mod tests {
     }
 
     #[test]
+    fn the_inverse_of_second_differences_has_its_known_diagonal() {
+        for order in [1_usize, 5, 70] {
+            let entry = |at: usize| match (at / order).abs_diff(at % order) {
+                0 => 2.0,
+                1 => -1.0,
+                _ => 0.0,
+            };
+            let mut matrix: Vec<f64> = (0..order * order).map(entry).collect();
+            let diagonal = Cholesky::new(&mut matrix, order)
+                .unwrap()
+                .inverse_diagonal();
+            assert_eq!(diagonal.len(), order);
+            for (i, ours) in (1..).zip(diagonal) {
+                let expected = (i * (order + 1 - i)) as f64 / (order + 1) as f64;
+                assert!((ours - expected).abs() < 1e-11, "{i} of {order}");
+            }
+        }
+    }
+
+    #[test]
     fn products_are_of_rows_or_of_columns() {
         assert_eq!(row_products(&[1.0, 2.0], 2), [5.0]);
         assert_eq!(column_products(&[1.0, 2.0], 2), [1.0, 2.0, 2.0, 4.0]);
