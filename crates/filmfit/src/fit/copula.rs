@@ -69,6 +69,32 @@ mod tests {
     use super::*;
     use std::f64::consts::PI;
 
+    /// One box of `tests/oracle/make_expected.py`.
+    #[derive(serde::Deserialize)]
+    struct Case {
+        correlations: Vec<f64>,
+        under: Vec<f64>,
+        within: Vec<f64>,
+        chance: f64,
+    }
+
+    #[test]
+    fn boxes_agree_with_scipy() {
+        let expected: serde_json::Value =
+            serde_json::from_str(include_str!("../../tests/oracle/expected.json")).unwrap();
+        let cases: Vec<Case> = serde_json::from_value(expected["boxes"].clone()).unwrap();
+        assert!(!cases.is_empty());
+        for mut case in cases {
+            let count = case.under.len();
+            let factor = Cholesky::new(&mut case.correlations, count).unwrap();
+            let stretch = |(&under, &within)| Stretch { under, within };
+            let stretches: Vec<_> = case.under.iter().zip(&case.within).map(stretch).collect();
+            let error = chance_of_all(&stretches, &factor) - case.chance;
+            let tolerance = if count == 2 { 0.001 } else { 0.02 };
+            assert!(error.abs() < tolerance, "{error} with {count} responses");
+        }
+    }
+
     /// The chance that all are above their medians is ½ᵏ + Σ asin r / (2ᵏ⁻¹ π), for two or three.
     #[test]
     fn orthants_have_their_known_chances() {

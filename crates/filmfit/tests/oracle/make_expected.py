@@ -1,4 +1,4 @@
-"""Writes expected.json: scikit-learn's numbers for the annealing example, which the Rust tests compare with.
+"""Writes expected.json: scikit-learn's numbers for the annealing example, and SciPy's chances of boxes.
 
 python3 crates/filmfit/tests/oracle/make_expected.py
 """
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.stats import multivariate_normal, norm, random_correlation
 from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVR
@@ -29,4 +30,23 @@ for name in ("index", "thickness (nm)", "O/Hf"):
         "svr": scaler.inverse_transform(svr.predict(x)[:, None])[:, 0].tolist(),
         "pearson": table[name].corr(temperature),
     }
+
+
+def box(random, responses):
+    """Correlated normal numbers, each with an upper limit, a lower one or both."""
+    spectrum = random.dirichlet(np.ones(responses)) * responses
+    correlations = random_correlation.rvs(spectrum, random_state=random, tol=1e-9)
+    within = random.uniform(0.3 ** (2 / responses), 0.98, responses)
+    under = (1 - within) * random.choice([0, 0.3, 1], responses)
+    lower, upper = norm.ppf([under, np.minimum(under + within, 1)])
+    return {
+        "correlations": correlations.ravel().tolist(),
+        "under": under.tolist(),
+        "within": within.tolist(),
+        "chance": multivariate_normal.cdf(upper, cov=correlations, lower_limit=lower, rng=random),
+    }
+
+
+random = np.random.default_rng(0)
+expected["boxes"] = [box(random, responses) for responses in (2, 3, 4, 6) for _ in range(8)]
 (HERE / "expected.json").write_text(json.dumps(expected) + "\n")
