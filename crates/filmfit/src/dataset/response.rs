@@ -188,6 +188,15 @@ impl Response {
         }
     }
 
+    /// Takes a column of ± for the runs that have no measurement to hold one.
+    pub(crate) fn list_unused_errors(&mut self, errors: &[f64]) {
+        for (entry, &error) in self.entries.iter_mut().zip(errors) {
+            if !matches!(entry.observation, Observation::Exact { .. }) {
+                entry.unused_error = unless_nan(error);
+            }
+        }
+    }
+
     /// Gives each measurement that has no ± this share of its size.
     pub(crate) fn assume_relative_error(&mut self, share: f64) {
         for entry in &mut self.entries {

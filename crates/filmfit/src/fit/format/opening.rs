@@ -151,6 +151,7 @@ impl From<Response> for dataset::Response {
             };
             let observations: Vec<_> = opened.observations().enumerate().map(observation).collect();
             opened = Self::from_observations(opened.quantity, response.levels, observations);
+            opened.list_unused_errors(&errors);
         }
         opened.bounds = response.bounds.map(Into::into);
         opened.whole = response.whole;
