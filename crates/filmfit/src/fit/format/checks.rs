@@ -5,6 +5,7 @@ use super::v1::data::{Control, Factor};
 use super::v2::{Data, Response};
 use crate::fit::Model;
 use crate::limits;
+use itertools::Itertools;
 use serde_json::Value;
 
 /// For a number in the user's units: far beyond what a table may hold, and its square is still finite.
@@ -98,9 +99,11 @@ fn is_valid_setting(value: Option<f64>, levels: &Option<Vec<String>>) -> bool {
 
 fn is_valid_response(response: &Response, runs: usize) -> bool {
     let has_value = |&run: &usize| response.values.get(run).is_some_and(Option::is_some);
+    let mut limited = response.below.iter().chain(&response.above);
     response.values.len() == runs
         && response.errors.len() == runs
-        && response.below.iter().chain(&response.above).all(has_value)
+        && limited.clone().all_unique()
+        && limited.all(|run| has_value(run) && response.levels.is_none())
         && response
             .values
             .iter()
