@@ -1,9 +1,9 @@
-//! Files of format 1 whose parts do not belong together.
+//! Files of format 1: their migration, and those whose parts do not belong together.
 
 mod common;
 
 use common::*;
-use filmfit::{FitSettings, Model, Result};
+use filmfit::{FitSettings, Kind, Model, Result};
 use serde_json::{Value, json};
 
 /// Opens a file that has a control, a failed run and two responses, with one field replaced.
@@ -51,8 +51,54 @@ fn each_mismatch_is_named() {
 fn settings_that_a_file_lacks_are_the_defaults() {
     let model = open_with("/settings", json!({ "model": "linear" })).unwrap();
     let expected = FitSettings {
-        model: filmfit::Kind::Linear,
+        model: Kind::Linear,
         ..FitSettings::default()
     };
     assert_eq!(*model.settings(), expected);
+}
+
+/// The places at which `new` lacks a value of `old`, or has another.
+fn losses(place: &str, old: &Value, new: &Value) -> Vec<String> {
+    match old {
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, field)| losses(&format!("{place}/{name}"), field, &new[name]))
+            .collect(),
+        Value::Array(items) if new.as_array().map(Vec::len) == Some(items.len()) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(at, item)| losses(&format!("{place}/{at}"), item, &new[at]))
+            .collect(),
+        _ if old == new => Vec::new(),
+        _ => vec![place.to_owned()],
+    }
+}
+
+#[test]
+fn saving_again_keeps_every_value_and_prediction() {
+    for kind in Kind::ALL {
+        let bytes = std::fs::read(format!("tests/files/format-1/{kind}.json")).unwrap();
+        let model = Model::from_json("old.json", &bytes).unwrap();
+        let saved = model.to_json();
+        let [old, new] = [&bytes, &saved].map(|bytes| serde_json::from_slice(bytes).unwrap());
+        assert_eq!(
+            losses("", &old, &new),
+            ["/format_version", "/data/groups"],
+            "{kind}"
+        );
+
+        let again = Model::from_json("new.json", &saved).unwrap();
+        let points = ["atm=O2,T=550", "atm=N2,T=1200", "atm=as-dep"];
+        assert_eq!(numbers(&at(&again, &points)), numbers(&at(&model, &points)));
+        // The file has a failed run, which its model never learned from.
+        assert!(!again.knows_failures());
+    }
+}
+
+#[test]
+fn groups_become_a_stated_grouping() {
+    let codes = json!([null, 0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 3.0, 3.0, 3.0]);
+    let model = open_with("/data/groups", codes.clone()).unwrap();
+    let grouping = model.data().circumstances.stated_grouping().unwrap();
+    assert_eq!(json!(grouping.codes), codes);
 }

@@ -355,16 +355,6 @@ fn a_row_that_lacks_a_factor_keeps_its_place_and_another_unit_is_refused() {
     );
 }
 
-#[test]
-fn files_of_format_version_1_keep_every_value_when_saved_again() {
-    for kind in Kind::ALL {
-        let path = format!("tests/files/format-1/{kind}.json");
-        let saved = Model::load(&path).unwrap().to_json();
-        let again = Model::from_json("m.json", &saved).unwrap().to_json();
-        assert!(saved == again, "{kind} lost something");
-    }
-}
-
 /// The files are never made again: a later release must open these very bytes.
 #[test]
 fn files_of_format_version_1_open_whole_and_predict_the_same() {
