@@ -29,6 +29,12 @@ pub struct Window {
     /// Each goal's chance at each of them.
     #[serde(skip)]
     pub chances: Vec<Vec<f64>>,
+    /// The chance at each of them that the run does not fail, and meets every goal.
+    #[serde(skip)]
+    pub together: Vec<f64>,
+    /// The chance at each of them that the run fails; `None` if no run ever has.
+    #[serde(skip)]
+    pub failure: Option<Vec<f64>>,
 }
 
 /// One recipe's chances.

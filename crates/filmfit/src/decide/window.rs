@@ -44,6 +44,8 @@ pub(super) fn outlook(
             levels: Vec::new(),
             settings,
             chances: chances.each,
+            together: chances.together,
+            failure: chances.failure,
         };
         match &data.factors[factor].levels {
             Some(levels) => window.list_labels(levels, &serving),
