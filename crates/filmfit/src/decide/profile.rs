@@ -20,6 +20,8 @@ pub struct Sweep {
     pub settings: Vec<f64>,
     /// For each response: the values, the lower ends and the upper ends.
     pub responses: Vec<[Vec<f64>; 3]>,
+    /// For each response, and each of its labels: the chance at each setting. A number has no labels.
+    pub labels: Vec<Vec<Vec<f64>>>,
     /// The chance that a run fails, at each setting; `None` if no run ever has.
     pub failure: Option<Vec<f64>>,
 }
@@ -69,6 +71,7 @@ impl Model {
         let empty_sweep = |(factor, &value): (usize, &f64)| Sweep {
             settings: settings_along(data, factor, value),
             responses: Vec::new(),
+            labels: Vec::new(),
             failure: None,
         };
         let mut sweeps = applied.iter().enumerate().map(empty_sweep).collect_vec();
@@ -81,12 +84,17 @@ impl Model {
             let mut columns = self
                 .predict_response(response, &all, level)?
                 .map(Vec::into_iter);
+            let labels = self.predict_labels(response, &all)?;
+            let labels = labels.into_iter().flat_map(|labels| labels.chances);
+            let mut labels = labels.map(Vec::into_iter).collect_vec();
             for sweep in &mut sweeps {
                 let length = sweep.settings.len();
                 let curves = columns
                     .each_mut()
                     .map(|column| column.take(length).collect());
                 sweep.responses.push(curves);
+                let chances = labels.iter_mut().map(|label| label.take(length).collect());
+                sweep.labels.push(chances.collect());
             }
         }
         if let Some(chances) = self.failure(&all)? {

@@ -21,6 +21,7 @@ use crate::explain::Effect;
 use crate::model::Learned;
 use crate::spec::FitSettings;
 use crate::validate::{Validation, Verdict};
+use filmfit_lanes::process::Family;
 use serde::Serialize;
 
 /// What fitting found of one response.
@@ -121,6 +122,23 @@ impl Model {
     /// Whether it has learned where runs fail.
     pub fn knows_failures(&self) -> bool {
         self.failure.is_some()
+    }
+
+    /// Whether the errors of some responses go together, so that their joint chance is no product.
+    pub fn has_correlated_errors(&self) -> bool {
+        self.correlations != correlation::Correlations::none(self.findings.len())
+    }
+
+    /// Whether some Gaussian process may have exponential terms. Those of a file of format 1 have none.
+    pub fn has_rough_terms(&self) -> bool {
+        let is_rough = |learned: &Learned| match learned {
+            Learned::Process(process) => {
+                let mut draws = process.main.draws.iter();
+                draws.any(|draw| draw.family == Family::Rough)
+            }
+            other => matches!(other, Learned::Outcome(_)),
+        };
+        self.learned.iter().chain(&self.failure).any(is_rough)
     }
 
     /// The version of filmfit that fitted it.

@@ -177,6 +177,19 @@ impl Model {
             .intervals(recipes, level))
     }
 
+    /// The chance of each of an outcome's labels; `None` for a number. Recipes are as for [`Self::predict_recipes`].
+    pub fn predict_labels(
+        &self,
+        response: usize,
+        recipes: &Recipes,
+    ) -> Result<Option<LabelChances>> {
+        self.data.check_recipes(recipes)?;
+        let forecast = self.forecast([response])?;
+        let model = forecast.of(response)?;
+        let levels = self.data.responses[response].levels.clone();
+        Ok(levels.map(|levels| label_chances(model, levels, recipes, |_| false)))
+    }
+
     /// Predicts recipes in the order of the model's factors, with labels as their codes.
     pub fn predict_recipes(
         &self,
