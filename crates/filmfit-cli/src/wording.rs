@@ -53,7 +53,12 @@ pub(crate) fn with_notes(mut result: Value, notes: &[Message], wording: &dyn Wor
 
 /// A model's findings as JSON.
 pub fn fit_json(model: &Model, wording: &dyn Wording) -> Value {
-    with_notes(model.summary(), &model.data().notes, wording)
+    with_notes(model.summary(), &fit_notes(model), wording)
+}
+
+/// The notes on a model's table, and on its suspect runs.
+pub(crate) fn fit_notes(model: &Model) -> Vec<Message> {
+    [model.data().notes.clone(), model.cautions()].concat()
 }
 
 /// A study as JSON.
@@ -67,8 +72,16 @@ pub fn study_json(study: &Study, wording: &dyn Wording) -> Value {
 pub(crate) fn reword(inspection: &mut Inspection, wording: &dyn Wording) {
     for column in &mut inspection.columns {
         let meanings = column.odd_cells.iter_mut().map(|odd| &mut odd.meaning);
-        for message in meanings.chain(&mut column.fault) {
-            *message = Message::new(message.topic(), message.worded(wording));
-        }
+        fix_words(meanings.chain(&mut column.fault), wording);
+    }
+}
+
+/// Puts these words in place of each remedy.
+pub(crate) fn fix_words<'a>(
+    messages: impl IntoIterator<Item = &'a mut Message>,
+    wording: &dyn Wording,
+) {
+    for message in messages {
+        *message = Message::new(message.topic(), message.worded(wording));
     }
 }

@@ -1,9 +1,11 @@
 //! `filmfit export`.
 
 use crate::terminal::Terminal;
+use crate::wording::{Flags, with_notes};
 use filmfit::export::Format;
 use filmfit::{Content, Destination, Model, Result};
-use filmfit_report::text::Block;
+use filmfit_report::text;
+use serde_json::json;
 use std::path::PathBuf;
 
 /// Write a model as a workbook with live formulas, or as ONNX
@@ -22,14 +24,11 @@ pub struct Export {
 impl Export {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let file = Destination::chosen(self.output, &[&self.model])?.meant_for(Content::Export)?;
-        let export = Model::load(&self.model)?.export(Format::of(file.path())?, terminal)?;
+        let model = Model::load(&self.model)?;
+        let export = model.export(Format::of(file.path())?, terminal)?;
         terminal.save(&file, &export.bytes, "the export")?;
-        terminal.show(&export, &[], || {
-            export
-                .responses
-                .iter()
-                .map(|response| Block::Line(response.statement()))
-                .collect()
-        })
+        let notes = text::export::notes(&model);
+        let result = with_notes(json!(export), &notes, &Flags);
+        terminal.show(&result, &notes, || text::export::summary(&model, &export))
     }
 }

@@ -5,7 +5,7 @@ use crate::inputs::open_runs;
 use crate::outputs::{Reporting, destination};
 use crate::terminal::Terminal;
 use crate::typed::Typed;
-use crate::wording::{Flags, fit_json};
+use crate::wording::{Flags, fit_json, fit_notes};
 use filmfit::spec::Task;
 use filmfit::{Content, Model, Result};
 use filmfit_report::{Report, text};
@@ -31,7 +31,7 @@ pub struct Fit {
 impl Fit {
     pub fn run(self, terminal: &Terminal, typed: &Typed) -> Result<()> {
         let model = self.work(terminal, typed)?;
-        terminal.show(&fit_json(&model, &Flags), &model.data().notes, || {
+        terminal.show(&fit_json(&model, &Flags), &fit_notes(&model), || {
             text::fit::summary(&model)
         })
     }

@@ -4,6 +4,7 @@ use crate::flags::SpecFlags;
 use crate::inputs::open_recipes;
 use crate::outputs::{chosen_table, setting_columns};
 use crate::terminal::Terminal;
+use crate::wording::{Flags, fix_words};
 use filmfit::message::{Message, Remedy, Topic};
 use filmfit::numbers::counted;
 use filmfit::spec::Task;
@@ -52,13 +53,14 @@ impl Predict {
             .map(|path| open_recipes(path, &spec, &model))
             .transpose()?;
 
-        let predictions =
+        let mut predictions =
             model.predict(self.points(table.as_ref(), &model)?, self.level, terminal)?;
+        fix_words(&mut predictions.notes, &Flags);
         if let Some(table) = &table {
             terminal.tell(&table.skipped_notes());
         }
         let Some(file) = file else {
-            return terminal.show(&predictions, &[], || {
+            return terminal.show(&predictions, &predictions.notes, || {
                 text::predictions::summary(&predictions)
             });
         };
@@ -69,7 +71,7 @@ impl Predict {
         let settings = setting_columns(&model.data().factors, table.as_ref());
         let path = file.place_table(&frame, &dialect, settings)?;
         terminal.saved(&counted(predictions.recipes.len(), "prediction"), &path);
-        terminal.show(&predictions, &[], || {
+        terminal.show(&predictions, &predictions.notes, || {
             text::predictions::findings(&predictions)
         })
     }

@@ -9,9 +9,8 @@ use filmfit::export::Format;
 use filmfit::spec::Task;
 use filmfit::table::Dialect;
 use filmfit::{Error, Model, Result, Spec};
-use filmfit_report::text::{Block, choices};
+use filmfit_report::text::{self, choices};
 use filmfit_report::{Figure, Report, fragment};
-use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -186,13 +185,9 @@ fn recipe(model: &Model, request: &Value, job: &Job) -> Result<Outcome> {
 
 fn export(model: &Model, name: &'static str, job: &Job) -> Result<Outcome> {
     let export = model.export(Format::of(Path::new(name))?, job)?;
-    let responses = export.responses.iter();
-    let statements = responses
-        .map(|response| Block::Line(response.statement()))
-        .collect_vec();
     Ok(Outcome {
         command: command_line(["export", MODEL_FILE, "-o", name]),
-        summary: fragment(&statements, None, &Fields),
+        summary: fragment(&text::export::summary(model, &export), None, &Fields),
         files: vec![(name, export.bytes.into())],
         ..Outcome::default()
     })

@@ -4,14 +4,13 @@ use super::session::{Outcome, Work};
 use super::wording::{Fields, failure};
 use crate::flags::Flag;
 use crate::wording::{reword, sentences};
-use filmfit::dataset::{Dataset, Response};
+use filmfit::dataset::{Dataset, Side};
 use filmfit::examples::{self, Example};
-use filmfit::fit::Findings;
 use filmfit::spec::{Declared, Task};
 use filmfit::table::{Column, ColumnInspection};
 use filmfit::validate::Verdict;
 use filmfit::{Model, ReadOptions, Result, Spec, Table};
-use filmfit_report::text::{fit, inspection};
+use filmfit_report::text::{Fitted, discoveries, inspection, verdict};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -79,13 +78,17 @@ pub fn model(model: &Model, id: u64) -> Value {
     let runs = data.rows.len();
     let shown = (0..runs).step_by(runs.div_ceil(SHOWN_ROWS)).collect_vec();
     let starts = data.typical_recipe().into_iter().enumerate();
-    let responses = data.responses.iter().zip(model.findings());
+    let has_failed = |run: &usize| data.failed.contains(run);
+    let failed = model
+        .knows_failures()
+        .then(|| shown.iter().map(has_failed).collect_vec());
     json!({
         "id": id,
         "kind": model.settings().model,
         "source": data.source.title() + if data.source.synthetic { " (synthetic)" } else { "" },
         "factors": starts.map(|(at, start)| factor(data, at, start, &shown)).collect_vec(),
-        "responses": responses.map(|(one, findings)| response(one, findings, &shown)).collect_vec(),
+        "responses": Fitted::all(model).map(|fitted| response(model, fitted, &shown)).collect_vec(),
+        "failed": failed,
     })
 }
 
@@ -102,14 +105,30 @@ fn factor(data: &Dataset, at: usize, start: f64, shown: &[usize]) -> Value {
     })
 }
 
-fn response(response: &Response, findings: &Findings, shown: &[usize]) -> Value {
+fn response(model: &Model, fitted: Fitted, shown: &[usize]) -> Value {
+    let Fitted {
+        response, findings, ..
+    } = fitted;
     let verdict = findings.validation.as_ref().map(|all| all.verdict);
+    let mark = |&run: &usize| {
+        let mut suspects = findings.discoveries.suspects.iter();
+        match response.observation(run).side() {
+            _ if suspects.any(|suspect| suspect.row == model.data().rows[run]) => Some("suspect"),
+            Side::Below => Some("below"),
+            Side::Above => Some("above"),
+            Side::Exact => None,
+        }
+    };
     json!({
         "name": response.quantity.name,
         "label": response.quantity.label(),
+        "levels": response.levels,
+        "range": model.trusted_range(fitted.at),
         "runs": shown.iter().map(|&run| response.value(run)).collect_vec(),
-        "verdict": verdict.map_or("Not validated", fit::verdict_name),
+        "marks": shown.iter().map(mark).collect_vec(),
+        "verdict": verdict.map_or("Not validated", verdict::name),
         "usable": verdict == Some(Verdict::Usable),
+        "findings": sentences(&discoveries::of_response(model, fitted), &Fields),
     })
 }
 

@@ -8,7 +8,7 @@ use filmfit::spec::Task;
 use serde_json::{Value, json};
 
 /// The options that have a field on the page, and its label there.
-const LABELS: [(&str, &str); 16] = [
+const LABELS: [(&str, &str); 19] = [
     ("sheet", "Sheet"),
     ("cells", "Cells"),
     ("encoding", "Encoding"),
@@ -20,6 +20,9 @@ const LABELS: [(&str, &str); 16] = [
     ("responses", "response"),
     ("categorical", "as labels"),
     ("model", "Model"),
+    ("group", "Group by"),
+    ("order", "Order by"),
+    ("bounds", "Bounds"),
     ("goals", "Goals"),
     ("ranges", "Limits on the factors"),
     ("require", "Sums to keep"),

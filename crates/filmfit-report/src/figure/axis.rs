@@ -77,6 +77,11 @@ impl Axis {
         }
     }
 
+    /// A chance from 0 to 100 %, with a margin.
+    pub fn of_chance(title: impl Into<String>) -> Self {
+        Self::stepped(title, -4.0..104.0, 20.0)
+    }
+
     /// With neither a title nor ticks.
     pub fn blank(ends: Range<f64>) -> Self {
         Self {
@@ -114,6 +119,11 @@ impl Axis {
             end: self.start,
             ..self
         }
+    }
+
+    /// The value at a share of the way from the start to the end.
+    pub fn at_share(&self, share: f64) -> f64 {
+        self.start + share * (self.end - self.start)
     }
 
     /// Where a value lies, from 0 at the start to 1 at the end.

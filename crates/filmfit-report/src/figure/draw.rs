@@ -61,6 +61,10 @@ fn draw_key(canvas: &Canvas, key: &Key, layout: &KeyLayout) -> Drawn {
             let corners = rectangle((x + 40, y - 20), (x + 110, y + 20));
             pen::polygon(canvas, corners, style)?;
         }
+        Symbol::Hatch => {
+            let corners = rectangle((x + 10, y - 22), (x + 110, y + 22));
+            pen::hatched(canvas, corners, style)?;
+        }
     }
     let font = pen::font(&INK).pos(alignment(Anchor::Right));
     canvas.draw_text(&layout.label, &font, (x + 130, y))
@@ -139,6 +143,7 @@ fn draw_mark(canvas: &Canvas, chart: &Chart, mark: &Mark, text_room: i32) -> Dra
             corners.dedup();
             pen::polygon(canvas, corners, style)
         }
+        Mark::Hatched(points, style) => pen::hatched(canvas, positions(points), style),
         Mark::Marker {
             centre,
             radius,

@@ -12,6 +12,8 @@ pub(crate) enum Mark {
     Segments(Vec<[Point; 2]>, Style),
     Points(Vec<Point>, Style),
     Area(Vec<Point>, Style),
+    /// An area under slanting lines.
+    Hatched(Vec<Point>, Style),
     /// One marker of a chosen size.
     Marker {
         centre: Point,
@@ -37,13 +39,11 @@ pub(crate) enum Anchor {
 
 impl Mark {
     pub fn rectangle(x: Range<f64>, y: Range<f64>, style: Style) -> Self {
-        let corners = vec![
-            (x.start, y.start),
-            (x.end, y.start),
-            (x.end, y.end),
-            (x.start, y.end),
-        ];
-        Self::Area(corners, style)
+        Self::Area(corners(x, y), style)
+    }
+
+    pub fn hatched_rectangle(x: Range<f64>, y: Range<f64>, style: Style) -> Self {
+        Self::Hatched(corners(x, y), style)
     }
 
     /// The area between two curves.
@@ -60,4 +60,13 @@ impl Mark {
             colour,
         }
     }
+}
+
+fn corners(x: Range<f64>, y: Range<f64>) -> Vec<Point> {
+    vec![
+        (x.start, y.start),
+        (x.end, y.start),
+        (x.end, y.end),
+        (x.start, y.end),
+    ]
 }

@@ -6,6 +6,7 @@ mod axis;
 mod draw;
 mod files;
 mod font;
+mod hatch;
 mod layout;
 mod mark;
 mod pen;

@@ -2,7 +2,7 @@
 
 use super::font::{FAMILIES, TEXT};
 use super::layout::Position;
-use super::{Colour, Pattern, Style, WHITE};
+use super::{Colour, Pattern, Style, WHITE, hatch};
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
@@ -29,6 +29,7 @@ pub(super) fn line(canvas: &Canvas, path: Vec<Position>, style: &Style, thicknes
         Pattern::Diamond => canvas.draw(&element(80, 22)),
         Pattern::TriangleDown => canvas.draw(&element(26, 26)),
         Pattern::TriangleRight => canvas.draw(&element(110, 14)),
+        Pattern::Cross => canvas.draw(&element(20, 20)),
     }
 }
 
@@ -50,6 +51,7 @@ pub(super) fn marker(canvas: &Canvas, centre: Position, radius: i32, style: &Sty
     // In tenths of the radius, with about equal areas.
     let offsets: &[Position] = match style.pattern {
         Pattern::Circle => return circle(canvas, centre, radius, style),
+        Pattern::Cross => return cross(canvas, centre, radius, style),
         Pattern::Square => &[(-9, -9), (9, -9), (9, 9), (-9, 9)],
         Pattern::TriangleUp => &[(0, -14), (12, 8), (-12, 8)],
         Pattern::Diamond => &[(0, -13), (12, 0), (0, 13), (-12, 0)],
@@ -68,6 +70,29 @@ fn circle(canvas: &Canvas, centre: Position, radius: i32, style: &Style) -> Draw
         canvas.draw(&Circle::new(centre, radius, stroke))?;
     }
     Ok(())
+}
+
+/// Over a white rim, so that it shows on any ground.
+fn cross(canvas: &Canvas, (x, y): Position, radius: i32, style: &Style) -> Drawn {
+    let rim = WHITE.mix(style.opacity).stroke_width(2 * THICK);
+    for (stroke, arm) in [
+        (rim, radius + 3),
+        (colour(style).stroke_width(THICK), radius),
+    ] {
+        for rise in [arm, -arm] {
+            canvas.draw(&PathElement::new(
+                [(x - arm, y - rise), (x + arm, y + rise)],
+                stroke,
+            ))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn hatched(canvas: &Canvas, corners: Vec<Position>, style: &Style) -> Drawn {
+    let stroke = colour(style).stroke_width(THIN);
+    let mut strokes = hatch::strokes(&corners).into_iter();
+    strokes.try_for_each(|ends| canvas.draw(&PathElement::new(ends, stroke)))
 }
 
 fn colour(style: &Style) -> RGBAColor {

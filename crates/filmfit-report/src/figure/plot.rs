@@ -102,6 +102,7 @@ pub(crate) enum Symbol {
     Line,
     LineAndMarker,
     Patch,
+    Hatch,
 }
 
 impl Key {

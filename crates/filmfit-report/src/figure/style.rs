@@ -25,6 +25,8 @@ pub(crate) enum Pattern {
     Diamond,
     TriangleDown,
     TriangleRight,
+    /// Kept for failure, and so for no series.
+    Cross,
 }
 
 impl Pattern {

@@ -3,10 +3,8 @@
 use super::{Gallery, Report, methods, provenance, reading, table};
 use crate::Figure;
 use crate::plots::{self, curves, map};
-use crate::text::fit::{self as words, TRAINING_FLATTERS};
-use filmfit::fit::Findings;
+use crate::text::{Fitted, discoveries, fit as words, verdict};
 use filmfit::message::Wording;
-use filmfit::numbers::significant;
 use filmfit::validate::Verdict;
 use filmfit::{Kind, Model, Result};
 use maud::{Markup, html};
@@ -20,17 +18,17 @@ impl Report {
     pub fn of_fit(model: &Model, command: &str, wording: &dyn Wording) -> Result<Self> {
         let data = model.data();
         let settings = model.settings();
-        let response = |(at, findings)| Response {
-            at,
-            findings,
-            chosen: settings.model,
+        let response = |fitted| Response {
+            model,
+            fitted,
             wording,
         };
-        let responses: Vec<_> = model.findings().iter().enumerate().map(response).collect();
+        let responses: Vec<_> = Fitted::all(model).map(response).collect();
         let views = views(model)?;
 
         let mut gallery = Gallery::default();
         let lead = html! {
+            @if let Some(failures) = discoveries::failures(model) { p .finding { (failures) } }
             div .cards { @for response in &responses { (response.card(&mut gallery)) } }
         };
         let along_factors = html! {
@@ -42,7 +40,7 @@ impl Report {
         let mut sections = vec![("Along each factor", along_factors)];
         if settings.validate {
             let checks = html! {
-                p { (TRAINING_FLATTERS) }
+                p { (words::about_scores(model)) }
                 @for response in &responses { (response.checks(&mut gallery)) }
             };
             sections.push(("What matters, and what to check", checks));
@@ -58,7 +56,7 @@ impl Report {
     }
 }
 
-/// Each response's curves and map.
+/// Each response's curves, map and drift.
 fn views(model: &Model) -> Result<Vec<Vec<Figure>>> {
     let responses = model.findings().len();
     let is_large = model.data().rows.len() > RUNS_IN_PARALLEL;
@@ -67,6 +65,7 @@ fn views(model: &Model) -> Result<Vec<Vec<Figure>>> {
         Ok(curves
             .into_iter()
             .chain(map::map(model, response)?)
+            .chain(plots::fit::drift(model, response)?)
             .collect())
     };
     (0..responses)
@@ -78,76 +77,80 @@ fn views(model: &Model) -> Result<Vec<Vec<Figure>>> {
 
 /// One response's part of the report.
 struct Response<'a> {
-    at: usize,
-    findings: &'a Findings,
-    chosen: Kind,
+    model: &'a Model,
+    fitted: Fitted<'a>,
     wording: &'a dyn Wording,
 }
 
 impl Response<'_> {
     fn heading(&self) -> Markup {
-        html! { h3 { (self.findings.quantity.label()) } }
+        html! { h3 { (self.fitted.findings.quantity.label()) } }
+    }
+
+    fn discoveries(&self) -> Markup {
+        html! {
+            @for line in discoveries::of_response(self.model, self.fitted) {
+                p .finding { (line.worded(self.wording)) }
+            }
+        }
     }
 
     fn card(&self, gallery: &mut Gallery) -> Markup {
-        let findings = self.findings;
-        let Some(validation) = &findings.validation else {
+        let fitted = self.fitted;
+        let Some(validation) = &fitted.findings.validation else {
             return html! {
                 section .card { div {
                     (self.heading())
                     p { span .verdict { "Not validated" } }
                     p { "Nothing here says how well the model predicts." }
+                    (self.discoveries())
                 } }
             };
         };
-        let verdict = validation.verdict;
-        let comparison = validation.of(self.chosen);
-        let error = comparison.and_then(|comparison| comparison.held_out.rmse);
         html! {
             section .card {
                 div {
                     (self.heading())
                     p {
                         span .verdict
-                            .usable[verdict == Verdict::Usable]
-                            .trend[verdict == Verdict::TrendOnly] { (words::verdict_name(verdict)) }
-                        @if let Some(error) = error {
+                            .usable[validation.verdict == Verdict::Usable]
+                            .trend[validation.verdict == Verdict::TrendOnly] { (verdict::name(validation.verdict)) }
+                        @if let Some(headline) = verdict::headline(fitted, validation) {
                             " "
-                            span .headline { "± " (findings.quantity.amount(significant(error, 2))) }
+                            span .headline { (headline) }
                         }
                     }
-                    p { (words::verdict(findings, validation, self.chosen).worded(self.wording)) }
-                    @if let Some(errors) = words::errors(findings, validation, self.chosen) {
+                    p { (verdict::meaning(fitted, validation).worded(self.wording)) }
+                    @if let Some(errors) = verdict::errors(fitted, validation) {
                         p { (errors) }
                     }
+                    (self.discoveries())
                 }
-                @if !validation.held_out.is_empty() {
-                    (gallery.show(plots::fit::held_out(findings, validation, self.at)))
+                @if let Some(figure) = plots::fit::held_out(fitted, validation) {
+                    (gallery.show(figure))
                 }
             }
         }
     }
 
     fn checks(&self, gallery: &mut Gallery) -> Markup {
-        let findings = self.findings;
-        let Some(validation) = &findings.validation else {
+        let fitted = self.fitted;
+        let Some(validation) = &fitted.findings.validation else {
             return html! {};
         };
-        let has_held_out = !validation.held_out.is_empty();
-        let residuals = has_held_out.then(|| plots::fit::residuals(findings, validation, self.at));
         html! {
             (self.heading())
-            p { (words::effects(findings).as_deref().unwrap_or("No factor has a clear effect.")) }
-            @for remark in words::remarks(findings, Some(validation)) {
+            p { (words::effects(fitted).as_deref().unwrap_or("No factor has a clear effect.")) }
+            @for remark in words::remarks(fitted, validation) {
                 p { (remark.worded(self.wording)) }
             }
             div .figures {
-                @if !findings.effects.is_empty() {
-                    (gallery.show(plots::fit::effects(findings, self.at)))
+                @if !fitted.findings.effects.is_empty() {
+                    (gallery.show(plots::fit::effects(fitted)))
                 }
-                (table(&words::comparison(validation, self.chosen)))
+                (table(&words::comparison(fitted, validation)))
             }
-            (gallery.row(residuals))
+            (gallery.row(plots::fit::residuals(fitted, validation)))
         }
     }
 }

@@ -2,9 +2,11 @@
 
 pub mod curves;
 pub mod diagram;
+mod failure;
 pub mod fit;
 pub mod map;
 pub mod matrix;
+mod standing;
 pub mod study;
 mod view;
 mod window;

@@ -1,15 +1,13 @@
 //! The process window of a recipe.
 
-use super::MOST_PANELS;
+use super::{MOST_PANELS, failure};
 use crate::figure::{Axis, Figure, GREY, INK, Key, Mark, Panel, Pattern, Plot, Style, Symbol};
 use filmfit::dataset::Factor;
-use filmfit::decide::{Aim, Found, Window};
+use filmfit::decide::{Found, Objective, Window};
 use filmfit::table::Frame;
 use itertools::Itertools;
-use std::ops::Range;
 
-/// The y axis, in per cent, with a margin.
-const CHANCES: Range<f64> = -4.0..104.0;
+const FAILING: &str = "failing";
 const ALL_GOALS: &str = "all goals";
 
 impl Figure {
@@ -29,9 +27,14 @@ impl Figure {
             panels.push(panel(window, factor, &curves, best_recipe[window.factor]));
             add_numbers(&mut numbers, window, factor, &curves);
         }
-        let caption = "The chance that a new run meets the goals as one factor moves away from \
-                       the best recipe.";
-        let plot = Plot::new(panels, legend(&goals));
+        let can_fail = found.predictions.failure.is_some();
+        let caption = if can_fail {
+            "The chance that a new run meets the goals, and that it fails, as one factor moves away from \
+             the best recipe. A failed run meets no goal."
+        } else {
+            "The chance that a new run meets the goals as one factor moves away from the best recipe."
+        };
+        let plot = Plot::new(panels, legend(&goals, can_fail));
         Some(plot.into_figure("window".to_owned(), caption.to_owned(), numbers))
     }
 }
@@ -44,14 +47,11 @@ struct SeparateGoal<'a> {
     style: Style,
 }
 
-/// The goals that are limits, if there are several. The curve of a single one is that of all goals.
+/// The goals that are limits. The curve of a single one is that of all goals, unless runs can fail.
 fn separate_goals(found: &Found) -> Vec<SeparateGoal<'_>> {
     let goals = &found.goals;
-    let limits = goals
-        .iter()
-        .positions(|goal| matches!(goal.aim, Aim::Within(_)))
-        .collect_vec();
-    if limits.len() < 2 {
+    let limits = goals.iter().positions(Objective::has_limits).collect_vec();
+    if limits.len() < 2 && found.predictions.failure.is_none() {
         return Vec::new();
     }
     // The solid line is kept for all goals together.
@@ -71,30 +71,24 @@ struct Curve<'a> {
     style: Style,
 }
 
-/// One for each separate goal, and last the one for all goals.
+/// One for each separate goal, one for failure, and last the one for all goals.
 fn curves<'a>(window: &Window, goals: &[SeparateGoal<'a>]) -> Vec<Curve<'a>> {
     let separate = goals.iter().map(|goal| Curve {
         name: goal.text,
         chances: window.chances[goal.index].clone(),
         style: goal.style,
     });
-    let settings = 0..window.settings.len();
+    let failing = window.failure.clone().map(|chances| Curve {
+        name: FAILING,
+        chances,
+        style: failing_style(),
+    });
     let together = Curve {
         name: ALL_GOALS,
-        chances: settings
-            .map(|setting| chance_of_all(window, setting))
-            .collect(),
+        chances: window.together.clone(),
         style: Style::plain(INK),
     };
-    separate.chain([together]).collect()
-}
-
-fn chance_of_all(window: &Window, setting: usize) -> f64 {
-    window
-        .chances
-        .iter()
-        .map(|chances| chances[setting])
-        .product()
+    separate.chain(failing).chain([together]).collect()
 }
 
 /// `chosen` is the recipe's own setting of the factor.
@@ -116,9 +110,10 @@ fn panel(window: &Window, factor: &Factor, curves: &[Curve], chosen: f64) -> Pan
         (along, 100.0 * chance)
     };
 
+    let y = Axis::of_chance("Chance (%)");
     let mut marks = Vec::new();
     if let (Some(from), Some(to)) = (window.from, window.to) {
-        marks.push(Mark::rectangle(from..to, CHANCES, window_style()));
+        marks.push(Mark::rectangle(from..to, y.start..y.end, window_style()));
     }
     for curve in curves {
         let chances = curve.chances.iter().enumerate();
@@ -133,12 +128,12 @@ fn panel(window: &Window, factor: &Factor, curves: &[Curve], chosen: f64) -> Pan
     }
     if let Some(setting) = window.settings.iter().position(|&value| value == chosen) {
         marks.push(Mark::Marker {
-            centre: point(setting, chance_of_all(window, setting)),
+            centre: point(setting, window.together[setting]),
             radius: 24,
             style: recipe_style(),
         });
     }
-    Panel::new(x, Axis::between("Chance (%)", CHANCES), marks)
+    Panel::new(x, y, marks)
 }
 
 fn add_numbers(numbers: &mut Frame, window: &Window, factor: &Factor, curves: &[Curve]) {
@@ -150,7 +145,7 @@ fn add_numbers(numbers: &mut Frame, window: &Window, factor: &Factor, curves: &[
     }
 }
 
-fn legend(goals: &[SeparateGoal]) -> Vec<Key> {
+fn legend(goals: &[SeparateGoal], can_fail: bool) -> Vec<Key> {
     let mut legend = vec![
         Key::new("recipe", recipe_style(), Symbol::Marker),
         Key::new("window", window_style(), Symbol::Patch),
@@ -159,7 +154,12 @@ fn legend(goals: &[SeparateGoal]) -> Vec<Key> {
     for goal in goals {
         legend.push(Key::new(goal.text, goal.style, Symbol::LineAndMarker));
     }
+    legend.extend(can_fail.then(|| Key::new(FAILING, failing_style(), Symbol::LineAndMarker)));
     legend
+}
+
+fn failing_style() -> Style {
+    failure::cross().faint(0.7)
 }
 
 fn recipe_style() -> Style {

@@ -8,7 +8,6 @@ use itertools::Itertools;
 
 /// Under this chance, a recipe's window is not worth showing.
 const LEAST_CHANCE_OF_A_WINDOW: f64 = 0.2;
-const ABOUT_THE_CHANCE: &str = "The chance is that of one new run meeting every limit, with the responses taken as independent.";
 const ABOUT_WINDOWS: &str =
     "Moving one factor at a time, the chance stays above four fifths of the recipe's for:";
 
@@ -47,10 +46,18 @@ pub fn recipes(found: &Found) -> Vec<Block> {
     blocks.extend(predictions::intervals(&found.predictions));
     blocks.extend(flags(&found.predictions.extrapolation, "Recipe"));
     if has_limits {
-        blocks.push(Block::Line(ABOUT_THE_CHANCE.to_owned()));
+        blocks.push(Block::Line(about_the_chance(found)));
     }
     blocks.extend(windows(found));
     blocks
+}
+
+fn about_the_chance(found: &Found) -> String {
+    let unfailed = match found.predictions.failure {
+        Some(_) => "does not fail, and ",
+        None => "",
+    };
+    format!("The chance is that one new run {unfailed}meets every limit at once.")
 }
 
 fn windows(found: &Found) -> Vec<Block> {

@@ -2,7 +2,9 @@
 
 use super::{Block, Listing};
 use filmfit::Dataset;
+use filmfit::dataset::{Observation, Response};
 use filmfit::numbers::{counted, digits_apart, listing, plain, range, significant};
+use itertools::Itertools;
 
 pub(crate) fn span((low, high): (f64, f64)) -> String {
     let digits = digits_apart((low, high));
@@ -15,6 +17,21 @@ pub(crate) fn span((low, high): (f64, f64)) -> String {
             significant(high, digits)
         ),
     }
+}
+
+/// The range of a response. An end that is a limit has its sign: "<1 to 3.4".
+fn measured_span(response: &Response) -> String {
+    let (low, high) = range(response.values());
+    let sign = |limit: Observation, sign: &'static str| {
+        if response.observations().contains(&limit) {
+            sign
+        } else {
+            ""
+        }
+    };
+    let before = sign(Observation::Below(low), "<");
+    let after = sign(Observation::Above(high), ">");
+    before.to_owned() + &span((low, high)).replace(" to ", &format!(" to {after}"))
 }
 
 /// Each column that is used, with its kind and range. With `codes`, labels show the numbers that the paper's networks take.
@@ -47,13 +64,16 @@ pub fn columns(data: &Dataset, codes: bool) -> Listing {
         ]
     });
     let responses = data.responses.iter().map(|response| {
-        let values = response.values().into_iter();
+        let (kind, values) = match &response.levels {
+            Some(levels) => ("outcome", listing(levels)),
+            None => ("number", measured_span(response)),
+        };
         vec![
             response.quantity.label(),
             "response".to_owned(),
-            "number".to_owned(),
-            count(&mut values.clone()),
-            span(range(values)),
+            kind.to_owned(),
+            count(&mut response.values().into_iter()),
+            values,
         ]
     });
     Listing::new(

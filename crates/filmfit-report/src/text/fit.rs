@@ -1,22 +1,21 @@
 //! What `fit` found, in the order that a scientist asks.
 
-use super::{Block, Listing, UNDEFINED, data, rounded, score, size};
-use filmfit::dataset::Bounds;
+use super::{
+    Block, Fitted, Listing, data, discoveries, outcome, rounded, score, share, size, verdict,
+};
+use filmfit::dataset::Side;
 use filmfit::explain::Effect;
 use filmfit::fit::Findings;
 use filmfit::message::{Message, Remedy, Topic};
-use filmfit::numbers::{counted, listing, percent, plain, rows, significant};
-use filmfit::spec::Task;
+use filmfit::numbers::{counted, listing, rows, significant};
 use filmfit::table::without_unit;
-use filmfit::validate::{Comparison, HeldOut, Validation, Verdict};
+use filmfit::validate::{Comparison, HeldOut, Validation};
 use filmfit::{Kind, Model};
 use itertools::Itertools;
 
 /// Why the two columns of R² differ.
-pub const TRAINING_FLATTERS: &str = "Training R² scores a model on the runs it was fitted to, \
+const TRAINING_FLATTERS: &str = "Training R² scores a model on the runs it was fitted to, \
     and a flexible one can memorise them. Only held-out scores say how well it predicts.";
-/// An error under this multiple of the repeatability is mostly scatter between replicates.
-const NEAR_NOISE: f64 = 1.3;
 
 /// A kind's name in a table or a sentence.
 pub fn kind_name(kind: Kind) -> &'static str {
@@ -30,84 +29,28 @@ pub fn kind_name(kind: Kind) -> &'static str {
     }
 }
 
-/// The verdict in a word or two.
-pub fn verdict_name(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Usable => "Usable",
-        Verdict::TrendOnly => "Trend only",
-        Verdict::NoEvidence => "No evidence",
-        Verdict::TooFew => "Too few recipes",
-    }
-}
-
-/// What the verdict means, and what to do next.
-pub fn verdict(findings: &Findings, validation: &Validation, chosen: Kind) -> Message {
-    let scores = validation
-        .of(chosen)
-        .map(|comparison| comparison.held_out)
-        .unwrap_or_default();
-    let explained = format!(
-        "The model explains {} of the variation in held-out runs",
-        percent(scores.r2.unwrap_or(0.0))
-    );
-    let is_near_noise = findings
-        .repeatability
-        .zip(scores.rmse)
-        .is_some_and(|(noise, error)| error < NEAR_NOISE * noise);
-    let says = |words: &str| Message::new(Topic::Model, words);
-    match validation.verdict {
-        Verdict::Usable => says(&explained)
-            .then(". Use it inside the measured ranges, and confirm a chosen recipe with a run."),
-        Verdict::TrendOnly if is_near_noise => says(&explained)
-            .then("; most of the rest is scatter between replicates. ")
-            .then("Steady the process or the measurement."),
-        Verdict::TrendOnly => says(&explained)
-            .then(". Trust its directions more than its numbers; ")
-            .task(Task::Suggest)
-            .then(" picks runs that improve it."),
-        Verdict::NoEvidence if scores.r2.is_none() => {
-            says("The response is the same in every held-out run, so there is nothing to explain.")
-        }
-        Verdict::NoEvidence => {
-            says("Held-out runs are not predicted clearly better than by their mean. ")
-                .then("Add runs, widen the ranges, or look for a factor that is not in the table.")
-        }
-        Verdict::TooFew => {
-            let recipes = counted(validation.held_out_recipes, "recipe");
-            says(&format!(
-                "Only {recipes} could be held out, and a verdict needs 5. "
-            ))
-            .task(Task::Suggest)
-            .then(" picks more.")
-        }
-    }
-}
-
-/// The typical error beside the mean's and the repeatability, and how often the intervals held.
-pub fn errors(findings: &Findings, validation: &Validation, chosen: Kind) -> Option<String> {
-    let amount = |error: f64| findings.quantity.amount(significant(error, 2));
-    let error = amount(validation.of(chosen)?.held_out.rmse?);
-    let error_of_mean = amount(validation.of(Kind::Mean)?.held_out.rmse?);
-    let repeatability = match findings.repeatability {
-        Some(noise) => format!("; repeatability: {}", amount(noise)),
-        None => String::new(),
+/// How to read the tables of scores: a sentence for numbers and one for outcomes, as far as the model has them.
+pub fn about_scores(model: &Model) -> String {
+    let about = |fitted: Fitted| match fitted.labels() {
+        Some(_) => outcome::ABOUT_SKILL,
+        None => TRAINING_FLATTERS,
     };
-    let runs = &validation.held_out;
-    let inside = runs.iter().filter(|run| run.is_inside()).count();
-    Some(format!(
-        "Typical held-out error: {error} (guessing the mean: {error_of_mean}{repeatability}). \
-         {inside} of {} held-out runs fell inside their 90 % interval.",
-        runs.len()
-    ))
+    Fitted::all(model).map(about).unique().join(" ")
 }
 
-/// "-10.1 ± 0.6".
-fn change(effect: &Effect) -> String {
-    let precision = effect.uncertainty.max(1e-3 * effect.change.abs());
+/// "-10.1 ± 0.6 nm", or for an outcome "+40 ± 12 points".
+fn change(fitted: Fitted, effect: &Effect) -> String {
     let sign = if effect.change > 0.0 { "+" } else { "" };
+    if fitted.labels().is_some() {
+        let change = 100.0 * effect.change;
+        let uncertainty = (100.0 * effect.uncertainty).ceil();
+        return format!("{sign}{change:.0} ± {uncertainty} points");
+    }
+    let precision = effect.uncertainty.max(1e-3 * effect.change.abs());
     let change = rounded(effect.change, precision);
     let uncertainty = rounded(effect.uncertainty, precision);
-    format!("{sign}{change} ± {uncertainty}")
+    let quantity = &fitted.findings.quantity;
+    quantity.amount(format!("{sign}{change} ± {uncertainty}"))
 }
 
 /// The factors whose effect is clear. A model with no evidence names none.
@@ -121,8 +64,8 @@ pub fn clear_effects(findings: &Findings) -> Vec<&Effect> {
 }
 
 /// The factors that matter, in a sentence.
-pub fn effects(findings: &Findings) -> Option<String> {
-    let clear = clear_effects(findings);
+pub fn effects(fitted: Fitted) -> Option<String> {
+    let clear = clear_effects(fitted.findings);
     if clear.is_empty() {
         return None;
     }
@@ -130,40 +73,38 @@ pub fn effects(findings: &Findings) -> Option<String> {
         format!(
             "{} ({} from {} to {})",
             without_unit(&effect.factor),
-            findings.quantity.amount(change(effect)),
+            change(fitted, effect),
             effect.from,
             effect.to
         )
     };
     let factors = listing(clear.into_iter().map(describe));
-    Some(format!("Factors that matter: {factors}."))
+    Some(match fitted.labels() {
+        Some(labels) => format!(
+            "Factors that matter to the chance of \"{}\": {factors}.",
+            labels[0]
+        ),
+        None => format!("Factors that matter: {factors}."),
+    })
 }
 
-/// Surprising runs, runs that were not validated, a kind that did better, and the response's bounds.
-pub fn remarks(findings: &Findings, validation: Option<&Validation>) -> Vec<Message> {
+/// Surprising runs, runs that were not validated, and a kind that did better.
+pub fn remarks(fitted: Fitted, validation: &Validation) -> Vec<Message> {
     let on_runs = |words| Message::new(Topic::Runs, words);
     let remarks = [
-        validation.and_then(surprising_runs).map(on_runs),
-        validation.and_then(runs_not_validated).map(on_runs),
-        validation.and_then(better_kind),
-        bounds(findings.bounds).map(|words| Message::new(Topic::Model, words)),
+        surprising_runs(fitted, validation).map(on_runs),
+        runs_not_validated(validation).map(on_runs),
+        better_kind(validation),
     ];
     remarks.into_iter().flatten().collect()
 }
 
-fn surprising_runs(validation: &Validation) -> Option<String> {
-    let describe = |run: &HeldOut| {
-        let half_width = (run.upper - run.lower) / 2.0;
-        format!(
-            "row {} ({}, expected {} to {})",
-            run.row,
-            significant(run.measured, 5),
-            rounded(run.lower, half_width),
-            rounded(run.upper, half_width)
-        )
-    };
-    let surprising = validation.held_out.iter().filter(|run| run.surprising);
-    let runs = surprising.map(describe).collect_vec();
+/// A suspect run has a line of its own, and is not named again.
+fn surprising_runs(fitted: Fitted, validation: &Validation) -> Option<String> {
+    let surprising = (validation.held_out.iter()).filter(|run| run.surprising && !run.is_suspect);
+    let runs = surprising
+        .map(|run| format!("row {} ({})", run.row, surprise(fitted, run)))
+        .collect_vec();
     if runs.is_empty() {
         return None;
     }
@@ -171,6 +112,26 @@ fn surprising_runs(validation: &Validation) -> Option<String> {
         "Surprising, and worth checking: {}.",
         listing(runs)
     ))
+}
+
+/// What was measured, and what was expected.
+fn surprise(fitted: Fitted, run: &HeldOut) -> String {
+    if let Some((labels, likeliest)) = fitted.labels().zip(run.label) {
+        let measured = &labels[run.measured as usize];
+        return format!("{measured}, expected {}", labels[likeliest]);
+    }
+    let half_width = (run.upper - run.lower) / 2.0;
+    let sign = match run.side {
+        Side::Below => "<",
+        Side::Exact => "",
+        Side::Above => ">",
+    };
+    format!(
+        "{sign}{}, expected {} to {}",
+        significant(run.measured, 5),
+        rounded(run.lower, half_width),
+        rounded(run.upper, half_width)
+    )
 }
 
 fn runs_not_validated(validation: &Validation) -> Option<String> {
@@ -189,18 +150,12 @@ fn better_kind(validation: &Validation) -> Option<Message> {
     Some(note.then(" did clearly better on these held-out runs."))
 }
 
-fn bounds(bounds: Bounds) -> Option<String> {
-    let held = match (bounds.lower.map(plain), bounds.upper.map(plain)) {
-        (Some(lower), Some(upper)) => format!("between {lower} and {upper}"),
-        (Some(lower), None) => format!("at or above {lower}"),
-        (None, Some(upper)) => format!("at or below {upper}"),
-        (None, None) => return None,
-    };
-    Some(format!("Predictions are held {held}."))
-}
-
 /// The kinds side by side; the chosen one is starred.
-pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
+pub fn comparison(fitted: Fitted, validation: &Validation) -> Listing {
+    let chosen = fitted.chosen;
+    if fitted.labels().is_some() {
+        return outcome::comparison(validation, chosen);
+    }
     let header = [
         "Model (* saved)",
         "Training\nR²",
@@ -211,17 +166,13 @@ pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
     ];
     let row = |comparison: &Comparison| {
         let star = if comparison.model == chosen { " *" } else { "" };
-        let coverage = match comparison.coverage {
-            Some(share) => format!("{:.0} %", 100.0 * share),
-            None => UNDEFINED.to_owned(),
-        };
         vec![
             format!("{}{star}", kind_name(comparison.model)),
             score(comparison.training.r2),
             score(comparison.held_out.r2),
             size(comparison.held_out.rmse),
             size(comparison.held_out.mae),
-            coverage,
+            share(comparison.coverage),
         ]
     };
     Listing::new(header, validation.models.iter().map(row))
@@ -231,38 +182,36 @@ pub fn comparison(validation: &Validation, chosen: Kind) -> Listing {
 pub fn summary(model: &Model) -> Vec<Block> {
     let chosen = model.settings().model;
     let mut blocks = data::summary(model.data(), chosen == Kind::Paper);
-    for findings in model.findings() {
-        blocks.extend(response_summary(findings, chosen));
+    for fitted in Fitted::all(model) {
+        blocks.extend(response_summary(model, fitted));
     }
     if model.settings().validate {
-        blocks.push(Block::Line(format!("\n{TRAINING_FLATTERS}")));
+        blocks.push(Block::Line(format!("\n{}", about_scores(model))));
     }
     blocks
 }
 
-fn response_summary(findings: &Findings, chosen: Kind) -> Vec<Block> {
-    let heading = format!(
+fn response_summary(model: &Model, fitted: Fitted) -> Vec<Block> {
+    let findings = fitted.findings;
+    let heading = Block::Heading(format!(
         "{}: {} of {}",
         findings.quantity.label(),
         counted(findings.rows, "run"),
         counted(findings.recipes, "recipe")
-    );
-    let validation = findings.validation.as_ref();
-    let mut blocks = vec![Block::Heading(heading)];
-    if let Some(validation) = validation {
-        let name = verdict_name(validation.verdict);
-        blocks.push(Block::Note(
-            verdict(findings, validation, chosen).after(format!("{name}. ")),
-        ));
-        blocks.extend(errors(findings, validation, chosen).map(Block::Line));
-        blocks.extend(effects(findings).map(Block::Line));
-    } else {
-        blocks.push(Block::Line(format!(
-            "{}, not validated.",
-            kind_name(chosen)
-        )));
-    }
-    blocks.extend(remarks(findings, validation).into_iter().map(Block::Note));
-    blocks.extend(validation.map(|validation| Block::Table(comparison(validation, chosen))));
+    ));
+    let found = discoveries::of_response(model, fitted).into_iter();
+    let found = found.map(Block::Note);
+    let Some(validation) = &findings.validation else {
+        let kind = Block::Line(format!("{}, not validated.", kind_name(fitted.chosen)));
+        return [heading, kind].into_iter().chain(found).collect();
+    };
+    let name = verdict::name(validation.verdict);
+    let meaning = verdict::meaning(fitted, validation).after(format!("{name}. "));
+    let mut blocks = vec![heading, Block::Note(meaning)];
+    blocks.extend(verdict::errors(fitted, validation).map(Block::Line));
+    blocks.extend(effects(fitted).map(Block::Line));
+    blocks.extend(found);
+    blocks.extend(remarks(fitted, validation).into_iter().map(Block::Note));
+    blocks.push(Block::Table(comparison(fitted, validation)));
     blocks
 }

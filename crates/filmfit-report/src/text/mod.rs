@@ -2,13 +2,50 @@
 
 pub mod choices;
 pub mod data;
+pub mod discoveries;
+pub mod export;
 pub mod fit;
 pub mod inspection;
+pub mod outcome;
 pub mod predictions;
 pub mod study;
+pub mod verdict;
 
-use filmfit::Message;
+use filmfit::dataset::Response;
+use filmfit::fit::Findings;
 use filmfit::numbers::significant;
+use filmfit::{Kind, Message, Model};
+
+/// One response of a model, with what fitting found of it.
+#[derive(Clone, Copy)]
+pub struct Fitted<'a> {
+    /// Its place among the responses.
+    pub at: usize,
+    /// Its runs and labels.
+    pub response: &'a Response,
+    /// What was found.
+    pub findings: &'a Findings,
+    /// The kind of model that was saved.
+    pub chosen: Kind,
+}
+
+impl<'a> Fitted<'a> {
+    /// Each response of the model.
+    pub fn all(model: &'a Model) -> impl Iterator<Item = Self> {
+        let pairs = model.data().responses.iter().zip(model.findings());
+        pairs.enumerate().map(|(at, (response, findings))| Self {
+            at,
+            response,
+            findings,
+            chosen: model.settings().model,
+        })
+    }
+
+    /// An outcome's labels, the favourable one first; `None` for a number.
+    pub fn labels(&self) -> Option<&'a [String]> {
+        self.response.levels.as_deref()
+    }
+}
 
 /// One piece of a summary.
 #[derive(Clone, Debug)]
@@ -64,6 +101,13 @@ impl Listing {
 }
 
 const UNDEFINED: &str = "–";
+
+/// A counted share, which unlike a chance may be 0 or 100 %.
+pub(crate) fn share(value: Option<f64>) -> String {
+    value.map_or(UNDEFINED.to_owned(), |value| {
+        format!("{} %", (100.0 * value).round() + 0.0)
+    })
+}
 
 /// R² or AA, to three decimals.
 pub(crate) fn score(value: Option<f64>) -> String {

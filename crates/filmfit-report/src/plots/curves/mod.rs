@@ -1,10 +1,12 @@
 //! The response along each factor: which figures there are, and their captions and legends.
 
+mod runs;
 mod sweep;
 
+use super::standing::{Standing, describe_suspects};
 use super::view::View;
-use super::{MOST_PANELS, file_stem, list_height};
-use crate::figure::{Figure, Key, Panel, Plot, Style, Symbol, text_width};
+use super::{MOST_PANELS, failure, file_stem, list_height};
+use crate::figure::{Figure, GREY, Key, Plot, Style, Symbol, text_width};
 use filmfit::{Model, Result};
 use itertools::Itertools;
 use sweep::{Level, Orientation, Sweeps};
@@ -49,8 +51,11 @@ struct Grouping {
 }
 
 impl Grouping {
-    /// The commonest levels of the category that matters most.
+    /// The commonest levels of the category that matters most. Many labels take the curves for themselves.
     fn choose(view: &View, ranked: &[usize]) -> Self {
+        if view.has_many_labels() {
+            return Self::default();
+        }
         for &category in ranked.iter().filter(|&&factor| view.is_category(factor)) {
             let mut codes = view.measured_levels(category);
             let measured = codes.len();
@@ -115,24 +120,52 @@ fn grid(view: &View, factors: &[usize], grouping: &Grouping, part: usize) -> Res
             sweeps.along_number(factor, &grouping.shown)?
         });
     }
+    let is_hatched = drawn.iter().any(|sweep| !sweep.failing.is_empty());
     let y = sweeps.response_axis();
-    let panels = drawn
-        .into_iter()
-        .map(|sweep| Panel::new(sweep.factor_axis, y.clone(), sweep.marks))
-        .collect();
+    let panels = drawn.into_iter().map(|sweep| sweep.into_panel(y.clone()));
     let legend = if has_number(view, factors) {
-        grouping.legend(view)
+        legend(view, grouping.legend(view), Style::series(0), is_hatched)
     } else {
-        Vec::new()
+        legend(view, Vec::new(), Style::plain(GREY), is_hatched)
     };
     let kind = match part {
         0 => "curves".to_owned(),
         _ => format!("curves{}", part + 1),
     };
     let name = file_stem(&kind, view.response, view.quantity);
-    let caption = grid_caption(view, factors, grouping, &sweeps);
+    let caption =
+        grid_caption(view, factors, grouping, &sweeps) + &describe_marks(view, factors, is_hatched);
     let numbers = sweeps.into_numbers(factors.iter().copied().chain(grouping.category).unique());
-    Ok(Plot::new(panels, legend).into_figure(name, caption, numbers))
+    Ok(Plot::new(panels.collect(), legend).into_figure(name, caption, numbers))
+}
+
+/// The keys of the `series`, or of many labels, and after them those of special runs and of hatching.
+fn legend(view: &View, mut series: Vec<Key>, runs: Style, is_hatched: bool) -> Vec<Key> {
+    if view.has_many_labels() {
+        let key = |(place, label)| Key::new(label, Style::series(place), Symbol::LineAndMarker);
+        series.extend(view.labels.iter().enumerate().map(key));
+    }
+    let mut standings = Standing::among(view.runs.iter().map(|run| run.standing));
+    standings.retain(|&standing| standing != Standing::Measured || series.is_empty());
+    series.extend(standings.into_iter().map(|standing| standing.key(runs)));
+    series.extend(is_hatched.then(failure::hatching_key));
+    series
+}
+
+/// The sentences, after a space, on what a reader could not tell from the legend.
+fn describe_marks(view: &View, factors: &[usize], is_hatched: bool) -> String {
+    let mut words = match view.labels {
+        [_, _, _, ..] => " Runs stand in a row for each label, above the curves.".to_owned(),
+        [first, other] => format!(" Runs stand at 100 % for {first} and at 0 for {other}."),
+        _ => describe_suspects(view.findings),
+    };
+    if view.runs.iter().any(|run| run.standing == Standing::Failed) {
+        words += " Failed runs have no value, and stand along the factor's axis.";
+    }
+    if is_hatched {
+        words += failure::ABOUT_HATCHING;
+    }
+    words + &view.describe_oddities(factors)
 }
 
 fn grid_caption(view: &View, factors: &[usize], grouping: &Grouping, sweeps: &Sweeps) -> String {
@@ -147,14 +180,14 @@ fn grid_caption(view: &View, factors: &[usize], grouping: &Grouping, sweeps: &Sw
             .filter(|category| !factors.contains(category)),
     );
 
-    let interval = if sweeps.has_intervals() {
-        "the 90 % interval of a new run and "
-    } else {
-        ""
+    let interval = match sweeps.has_intervals() {
+        true if view.is_outcome() => "the 90 % interval of that chance and ",
+        true => "the 90 % interval of a new run and ",
+        false => "",
     };
     let mut caption = format!(
         "{} along each factor, with {interval}the measured points.",
-        view.quantity.bare()
+        view.subject()
     );
     if grouping.is_partial() {
         caption += &format!(
@@ -175,28 +208,26 @@ fn list(view: &View, category: usize) -> Result<Figure> {
     let mut sweeps = Sweeps::new(view);
     let sweep = sweeps.along_category(category, Orientation::Sideways)?;
     let height = list_height(sweep.factor_axis.ticks.len()).max(400);
-    let panel = Panel::new(
-        sweeps.response_axis(),
-        sweep.factor_axis.reversed(),
-        sweep.marks,
-    );
+    let is_hatched = !sweep.failing.is_empty();
+    let panel = sweep.into_panel(sweeps.response_axis());
     let name = file_stem(
         &format!("levels{}", category + 1),
         view.response,
         view.quantity,
     );
-    let interval = if sweeps.has_intervals() {
-        " with its 90 % interval"
-    } else {
-        ""
+    let colours = match sweeps.has_intervals() {
+        _ if view.has_many_labels() => "",
+        true => ": the prediction with its 90 % interval in black, and the measured runs in grey",
+        false => ": the prediction in black, and the measured runs in grey",
     };
     let caption = format!(
-        "{} for each {}: the prediction{interval} in black, \
-         and the measured runs in grey.{}",
-        view.quantity.bare(),
+        "{} for each {}{colours}.{}{}",
+        view.subject(),
         view.factor(category).quantity.bare(),
-        view.describe_other_factors(&[category])
+        view.describe_other_factors(&[category]),
+        describe_marks(view, &[category], is_hatched)
     );
-    let plot = Plot::new(vec![panel], Vec::new()).with_panel_height(height);
+    let legend = legend(view, Vec::new(), Style::plain(GREY), is_hatched);
+    let plot = Plot::new(vec![panel], legend).with_panel_height(height);
     Ok(plot.into_figure(name, caption, sweeps.into_numbers([category])))
 }

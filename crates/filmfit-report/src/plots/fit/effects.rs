@@ -2,14 +2,15 @@
 
 use crate::figure::{Axis, Figure, GREY, INK, Key, Mark, Panel, Plot, Style, Symbol};
 use crate::plots::{axis_title, file_stem, guide, list_height};
+use crate::text::Fitted;
 use crate::text::fit::clear_effects;
 use filmfit::dataset::Quantity;
 use filmfit::explain::Effect;
-use filmfit::fit::Findings;
 use filmfit::table::{Frame, without_unit};
 
-pub fn effects(findings: &Findings, response: usize) -> Figure {
-    let quantity = &findings.quantity;
+pub fn effects(fitted: Fitted) -> Figure {
+    let findings = fitted.findings;
+    let (quantity, scale) = &shown_quantity(fitted);
     let effects = &findings.effects;
     let clear = clear_effects(findings);
 
@@ -17,14 +18,15 @@ pub fn effects(findings: &Findings, response: usize) -> Figure {
     let mut extent = Vec::new();
     for (row, effect) in effects.iter().enumerate() {
         let y = row as f64;
-        let lower = effect.change - effect.uncertainty;
-        let upper = effect.change + effect.uncertainty;
+        let change = scale * effect.change;
+        let lower = change - scale * effect.uncertainty;
+        let upper = change + scale * effect.uncertainty;
         let style = if clear.contains(&effect) {
             clear_style()
         } else {
             unclear_style()
         };
-        marks.push(Mark::rectangle(0.0..effect.change, y - 0.3..y + 0.3, style));
+        marks.push(Mark::rectangle(0.0..change, y - 0.3..y + 0.3, style));
         marks.push(Mark::Segments(
             vec![[(lower, y), (upper, y)]],
             Style::plain(INK),
@@ -50,10 +52,22 @@ pub fn effects(findings: &Findings, response: usize) -> Figure {
          with its 90 % interval. Filled bars are clear effects.",
         quantity.bare()
     );
-    let name = file_stem("effects", response, quantity);
+    let name = file_stem("effects", fitted.at, &findings.quantity);
     Plot::new(vec![Panel::new(x, y.reversed(), marks)], legend)
         .with_panel_height(list_height(effects.len()).max(300))
-        .into_figure(name, caption, numbers(quantity, effects))
+        .into_figure(name, caption, numbers(quantity, *scale, effects))
+}
+
+/// What changes, and the factor to its unit. For an outcome it is the first label's chance, in points.
+fn shown_quantity(fitted: Fitted) -> (Quantity, f64) {
+    let Some(labels) = fitted.labels() else {
+        return (fitted.findings.quantity.clone(), 1.0);
+    };
+    let chance = Quantity {
+        name: format!("chance of {} (points)", labels[0]),
+        unit: Some("points".to_owned()),
+    };
+    (chance, 100.0)
 }
 
 fn clear_style() -> Style {
@@ -64,9 +78,9 @@ fn unclear_style() -> Style {
     Style::plain(GREY).hollow().faint(0.75)
 }
 
-fn numbers(quantity: &Quantity, effects: &[Effect]) -> Frame {
-    let changes = effects.iter().map(|effect| effect.change);
-    let uncertainties = effects.iter().map(|effect| effect.uncertainty);
+fn numbers(quantity: &Quantity, scale: f64, effects: &[Effect]) -> Frame {
+    let changes = effects.iter().map(|effect| scale * effect.change);
+    let uncertainties = effects.iter().map(|effect| scale * effect.uncertainty);
     let mut numbers = Frame::default();
     numbers
         .texts("factor", effects.iter().map(|effect| &effect.factor))

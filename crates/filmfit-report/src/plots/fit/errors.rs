@@ -1,6 +1,8 @@
 //! How well held-out runs were predicted: against the measurements, and as residuals.
 
+use super::what_it_saw;
 use crate::figure::{Axis, Figure, Key, Mark, Panel, Plot, Point, Style, Symbol};
+use crate::plots::standing::{Standing, describe_suspects};
 use crate::plots::{PAIR_HEIGHT, axis_title, file_stem, guide, parity_panel};
 use filmfit::dataset::Quantity;
 use filmfit::fit::Findings;
@@ -21,7 +23,8 @@ pub fn held_out(findings: &Findings, validation: &Validation, response: usize) -
         "inside its interval",
         "outside",
     );
-    let with_bars = runs.iter().step_by(runs.len().div_ceil(MOST_BARS));
+    let trusted = runs.iter().filter(|run| !run.is_suspect);
+    let with_bars = trusted.clone().step_by(runs.len().div_ceil(MOST_BARS));
 
     let bar = |run: &HeldOut| [(run.measured, run.lower), (run.measured, run.upper)];
     let bar_style = Style::series(0).faint(if runs.len() > 40 { 0.25 } else { 0.6 });
@@ -34,7 +37,11 @@ pub fn held_out(findings: &Findings, validation: &Validation, response: usize) -
     }
 
     // A few very wide intervals run off the axes, and do not shrink the rest.
-    let (low, high) = range(runs.iter().flat_map(|run| [run.measured, run.value]));
+    let (low, high) = range(
+        trusted
+            .map(|run| run.measured)
+            .chain(runs.iter().map(|run| run.value)),
+    );
     let beyond = 0.2 * (high - low);
     let bar_ends = with_bars
         .flat_map(|run| [run.lower, run.upper])
@@ -46,9 +53,10 @@ pub fn held_out(findings: &Findings, validation: &Validation, response: usize) -
         _ => ", drawn for an even choice of runs",
     };
     let caption = format!(
-        "{} of each run, predicted by a model that never saw its recipe. \
-         Bars are 90 % intervals{choice}.",
-        quantity.bare()
+        "{} of each run, predicted by a model that {}. Bars are 90 % intervals{choice}.{}",
+        quantity.bare(),
+        what_it_saw(validation),
+        describe_suspects(findings)
     );
     let name = file_stem("held-out", response, quantity);
     let plot = Plot::new(vec![panel], series.iter().map(Series::key).collect());
@@ -60,7 +68,8 @@ pub fn residuals(findings: &Findings, validation: &Validation, response: usize) 
     let quantity = &findings.quantity;
     let runs = &validation.held_out;
     let series = Series::split(runs, |run| run.surprising, "run", "surprising run");
-    let both_signs = runs.iter().flat_map(|run| [residual(run), -residual(run)]);
+    let trusted = runs.iter().filter(|run| !run.is_suspect);
+    let both_signs = trusted.flat_map(|run| [residual(run), -residual(run)]);
     let y = Axis::around(axis_title("Residual", quantity), both_signs);
     let panel = |title: String, x_of: fn(&HeldOut) -> f64| {
         let x = Axis::around(title, runs.iter().map(x_of));
@@ -75,13 +84,18 @@ pub fn residuals(findings: &Findings, validation: &Validation, response: usize) 
         panel("Row of the table".to_owned(), |run| f64::from(run.row)),
     ];
     let caption = format!(
-        "Measured less predicted {} of held-out runs. A slope or step along the rows may be drift.",
-        quantity.bare()
+        "Measured less predicted {} of held-out runs. A slope or step along the rows may be drift.{}",
+        quantity.bare(),
+        describe_suspects(findings)
     );
     let name = file_stem("residuals", response, quantity);
     Plot::new(panels, series.iter().map(Series::key).collect())
         .with_panel_height(PAIR_HEIGHT)
         .into_figure(name, caption, numbers(quantity, runs))
+}
+
+fn standing(run: &HeldOut) -> Standing {
+    Standing::of(run.side, run.is_suspect)
 }
 
 fn residual(run: &HeldOut) -> f64 {
@@ -96,7 +110,7 @@ struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    /// The ordinary runs and the flagged ones. A series without runs is left out.
+    /// The ordinary runs, the flagged ones, limits and suspects. A series without runs is left out.
     fn split(
         runs: &'a [HeldOut],
         is_flagged: fn(&HeldOut) -> bool,
@@ -104,7 +118,8 @@ impl<'a> Series<'a> {
         flagged_label: &'static str,
     ) -> Vec<Self> {
         let opacity = if runs.len() > 80 { 0.7 } else { 1.0 };
-        let (flagged, ordinary) = runs.iter().partition(|run| is_flagged(run));
+        let standing_as = |wanted| runs.iter().filter(move |run| standing(run) == wanted);
+        let (flagged, ordinary) = standing_as(Standing::Measured).partition(|run| is_flagged(run));
         let mut series = vec![
             Self {
                 label: ordinary_label,
@@ -117,6 +132,17 @@ impl<'a> Series<'a> {
                 style: Style::series(1).faint(opacity),
             },
         ];
+        for special in [
+            Standing::BelowLimit,
+            Standing::AboveLimit,
+            Standing::Suspect,
+        ] {
+            series.push(Self {
+                label: special.name(),
+                runs: standing_as(special).collect(),
+                style: special.style(Style::series(0)),
+            });
+        }
         series.retain(|series| !series.runs.is_empty());
         series
     }
@@ -140,5 +166,6 @@ fn numbers(quantity: &Quantity, runs: &[HeldOut]) -> Frame {
         .numbers(quantity.qualified("lower"), column(|run| run.lower))
         .numbers(quantity.qualified("upper"), column(|run| run.upper))
         .numbers(quantity.qualified("residual"), column(residual));
+    Standing::add_column(&mut numbers, runs.iter().map(standing));
     numbers
 }

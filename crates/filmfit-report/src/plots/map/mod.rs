@@ -2,10 +2,12 @@
 
 mod colours;
 mod contours;
+mod layers;
+mod markers;
 
-use super::view::{Predicted, View};
-use super::{MOST_POINTS, file_stem};
-use crate::figure::{Axis, Figure, INK, Mark, Panel, Plot, Point, SINGLE_COLUMN, Style, WHITE};
+use super::view::{Predicted, Run, View};
+use super::{failure, file_stem};
+use crate::figure::{Axis, Figure, Mark, Panel, Plot, Point, SINGLE_COLUMN};
 use colours::ColourScale;
 use contours::Surface;
 use filmfit::dataset::Recipes;
@@ -13,6 +15,7 @@ use filmfit::numbers::{range, spaced};
 use filmfit::table::Frame;
 use filmfit::{Model, Result};
 use itertools::Itertools;
+use layers::Layer;
 use std::ops::Range;
 
 /// The settings of a number at which the model is asked.
@@ -20,8 +23,6 @@ const GRID_POINTS: usize = 33;
 /// A category is drawn as one strip for each level.
 const MOST_STRIPS: usize = 25;
 const STRIP_HALF_HEIGHT: f64 = 0.44;
-/// A veil of white is laid at each of these distances from the nearest run, in ranges of the two factors.
-const VEILS: [f64; 8] = [0.18, 0.21, 0.24, 0.27, 0.30, 0.33, 0.36, 0.39];
 
 /// `None` unless two factors vary, one of them is a number, and the prediction changes over them.
 pub fn map(model: &Model, response: usize) -> Result<Option<Figure>> {
@@ -35,23 +36,59 @@ pub fn map(model: &Model, response: usize) -> Result<Option<Figure>> {
     if high - low <= 1e-9 * high.abs() {
         return Ok(None);
     }
-    let colours = ColourScale::covering(low, high);
-    let panels = vec![
-        grid.panel(&recipes, &predicted.value, &colours),
-        colours.colour_bar(view.quantity.label()),
-    ];
-    let plot = Plot::new(panels, Vec::new())
+    let colours = match view.labels.len() {
+        0 => Some(ColourScale::covering(low, high)),
+        1 | 2 => Some(ColourScale::covering(0.0, 100.0)),
+        _ => None,
+    };
+    let mut layers = match &colours {
+        Some(colours) => vec![layers::bands(&predicted, colours)],
+        None => layers::likeliest_labels(&predicted),
+    };
+    let runs = view.runs_along(&[grid.x_factor, grid.y_factor]);
+    layers.push(layers::veils(grid.distances(&recipes, &runs)));
+    let failing = layers::failing(&predicted);
+    let is_hatched = failing.is_some();
+    layers.extend(failing);
+
+    let mut marks = grid.paint(&layers);
+    let mut legend = Vec::new();
+    for markers in markers::of_runs(&view, &runs, |run| grid.place(run)) {
+        marks.push(markers.mark);
+        legend.push(markers.key);
+    }
+    legend.extend(is_hatched.then(failure::hatching_key));
+    let caption = caption(&grid, legend.len() > 1, is_hatched);
+    let mut panels = vec![Panel::new(grid.x_axis(), grid.y_axis(), marks)];
+    panels.extend(colours.map(|colours| colours.colour_bar(view.title())));
+    let plot = Plot::new(panels, legend)
         .with_width(SINGLE_COLUMN)
         .with_panel_height(grid.height());
     let name = file_stem("map", response, view.quantity);
-    let caption = format!(
-        "Predicted {} over the two leading factors. \
-         Circles are runs, and the map fades away from them.{}",
-        view.quantity.bare(),
-        view.describe_other_factors(&[grid.x_factor, grid.y_factor])
-    );
     let numbers = grid.numbers(&recipes, &predicted);
     Ok(Some(plot.into_figure(name, caption, numbers)))
+}
+
+fn caption(grid: &Grid, has_legend: bool, is_hatched: bool) -> String {
+    let view = grid.view;
+    let name = view.quantity.bare();
+    let subject = match view.labels.len() {
+        0 => format!("Predicted {name}"),
+        1 | 2 => view.subject(),
+        _ => format!("The likeliest label of {name}"),
+    };
+    let factors = [grid.x_factor, grid.y_factor];
+    format!(
+        "{subject} over the two leading factors. {} are runs, and the map fades away from them.{}{}{}",
+        if has_legend { "Markers" } else { "Circles" },
+        view.describe_other_factors(&factors),
+        if is_hatched {
+            failure::ABOUT_HATCHING
+        } else {
+            ""
+        },
+        view.describe_oddities(&factors)
+    )
 }
 
 /// The settings of a number along x, and of a number or a category along y.
@@ -77,7 +114,7 @@ impl<'a> Grid<'a> {
                 let commonest = view.measured_levels(factor).into_iter().take(MOST_STRIPS);
                 view.sort_levels(factor, commonest)
             } else {
-                spaced(view.data.range(factor), GRID_POINTS).collect()
+                spaced(view.range(factor), GRID_POINTS).collect()
             }
         };
         Some(Self {
@@ -114,22 +151,9 @@ impl<'a> Grid<'a> {
         Recipes::new(data.factors.len(), rows.iter().flat_map(Recipes::iter))
     }
 
-    fn panel(&self, recipes: &Recipes, values: &[f64], colours: &ColourScale) -> Panel {
-        let runs = self.runs();
-        let distance = |recipe| self.distance_to_nearest(self.settings_of(recipe), &runs);
-        let distances = recipes.iter().map(distance).collect_vec();
-        let mut marks = if self.has_strips() {
-            self.strips(values, &distances, colours)
-        } else {
-            self.shading(values, &distances, self.ends(self.y_factor), colours)
-        };
-        marks.push(self.circles(&runs));
-        let x_title = self.view.factor(self.x_factor).quantity.label();
-        Panel::new(
-            Axis::around(x_title, self.x.iter().copied()),
-            self.y_axis(),
-            marks,
-        )
+    fn x_axis(&self) -> Axis {
+        let title = self.view.factor(self.x_factor).quantity.label();
+        Axis::around(title, self.x.iter().copied())
     }
 
     fn y_axis(&self) -> Axis {
@@ -143,25 +167,18 @@ impl<'a> Grid<'a> {
         }
     }
 
-    fn ends(&self, factor: usize) -> Range<f64> {
-        let (low, high) = self.view.data.range(factor);
-        low..high
-    }
-
     fn settings_of(&self, recipe: &[f64]) -> Point {
         (recipe[self.x_factor], recipe[self.y_factor])
     }
 
-    /// The settings of the runs to which both factors apply.
-    fn runs(&self) -> Vec<Point> {
-        let settings = self
-            .view
-            .runs
+    /// Each point's distance from the nearest run.
+    fn distances(&self, recipes: &Recipes, runs: &[&Run]) -> Vec<f64> {
+        let runs = runs
             .iter()
-            .map(|run| self.settings_of(run.recipe));
-        settings
-            .filter(|(x, y)| !x.is_nan() && !y.is_nan())
-            .collect()
+            .map(|run| self.settings_of(run.recipe))
+            .collect_vec();
+        let distance = |recipe| self.distance_to_nearest(self.settings_of(recipe), &runs);
+        recipes.iter().map(distance).collect()
     }
 
     /// In ranges of the two factors, and 2 at most. Two levels are at least 1 apart.
@@ -179,51 +196,39 @@ impl<'a> Grid<'a> {
         runs.iter().map(squared).fold(4.0, f64::min).sqrt()
     }
 
-    /// The bands of colour over a stretch of y, and the veils over them.
-    fn shading(
-        &self,
-        values: &[f64],
-        distances: &[f64],
-        y: Range<f64>,
-        colours: &ColourScale,
-    ) -> Vec<Mark> {
-        let x = self.x[0]..self.x[GRID_POINTS - 1];
-        let values = Surface::new(values, GRID_POINTS, x.clone(), y.clone());
-        let distances = Surface::new(distances, GRID_POINTS, x, y);
-        // A value on the edge of a band belongs to it, however it was rounded.
-        let rounding = 1e-6 * colours.step;
-        let bands = colours
-            .bands()
-            .map(|band| Mark::Area(values.region_above(band.start - rounding), band.style));
-        let veil = Style::plain(WHITE).faint(0.17);
-        let veils = VEILS.map(|distance| Mark::Area(distances.region_above(distance), veil));
-        bands.chain(veils).collect()
-    }
-
-    /// Each row of the grid as a surface of two equal rows.
-    fn strips(&self, values: &[f64], distances: &[f64], colours: &ColourScale) -> Vec<Mark> {
-        let rows = values
-            .chunks(GRID_POINTS)
-            .zip(distances.chunks(GRID_POINTS));
-        let mut marks = Vec::new();
-        for (row, (values, distances)) in rows.enumerate() {
-            let y = row as f64 - STRIP_HALF_HEIGHT..row as f64 + STRIP_HALF_HEIGHT;
-            marks.extend(self.shading(&values.repeat(2), &distances.repeat(2), y, colours));
-        }
-        marks
-    }
-
-    fn circles(&self, runs: &[Point]) -> Mark {
-        let place = |&(x, y): &Point| {
-            if !self.has_strips() {
-                return Some((x, y));
-            }
-            let strip = self.y.iter().position(|&code| code == y)?;
-            Some((x, strip as f64))
+    /// The layers over the whole grid, or over each strip as a surface of two equal rows.
+    fn paint(&self, layers: &[Layer]) -> Vec<Mark> {
+        let ends = |settings: &[f64]| settings[0]..settings[GRID_POINTS - 1];
+        let over = |layer: &Layer, values: &[f64], y: Range<f64>| {
+            let surface = Surface::new(values, GRID_POINTS, ends(&self.x), y);
+            let paints = layer.paints.iter();
+            paints
+                .map(|paint| paint.over(surface.region_above(paint.threshold)))
+                .collect_vec()
         };
-        let step = runs.len().div_ceil(MOST_POINTS).max(1);
-        let points = runs.iter().step_by(step).filter_map(place).collect();
-        Mark::Points(points, Style::plain(INK).hollow())
+        if !self.has_strips() {
+            let whole = |layer: &Layer| over(layer, &layer.values, ends(&self.y));
+            return layers.iter().flat_map(whole).collect();
+        }
+        let strip = |(row, layer): (usize, &Layer)| {
+            let values = &layer.values[row * GRID_POINTS..][..GRID_POINTS];
+            let y = row as f64 - STRIP_HALF_HEIGHT..row as f64 + STRIP_HALF_HEIGHT;
+            over(layer, &values.repeat(2), y)
+        };
+        (0..self.y.len())
+            .cartesian_product(layers)
+            .flat_map(strip)
+            .collect()
+    }
+
+    /// `None` if its level has no strip.
+    fn place(&self, run: &Run) -> Option<Point> {
+        let (x, y) = self.settings_of(run.recipe);
+        if !self.has_strips() {
+            return Some((x, y));
+        }
+        let strip = self.y.iter().position(|&code| code == y)?;
+        Some((x, strip as f64))
     }
 
     fn numbers(&self, recipes: &Recipes, predicted: &Predicted) -> Frame {
