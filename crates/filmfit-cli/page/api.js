@@ -6,8 +6,9 @@
  * @typedef {Record<string, string | undefined>} Options
  * @typedef {{ name: string, key: string, sheet: string | null, sheets: string[], options: Options, layout: string, rows: number[], columns: Column[], notes: string[] }} Table
  * @typedef {{ name: string, label: string, levels: string[] | null, range: [number, number], start: number, runs: (number | null)[] }} Factor
- * @typedef {{ name: string, label: string, runs: (number | null)[], verdict: string, usable: boolean }} Response
- * @typedef {{ id: number, kind: string, source: string, factors: Factor[], responses: Response[] }} Model
+ * @typedef {"below" | "above" | "suspect" | "failed" | null} Mark
+ * @typedef {{ name: string, label: string, levels: string[] | null, range: [number, number], runs: (number | null)[], marks: Mark[], verdict: string, usable: boolean, findings: string[] }} Response
+ * @typedef {{ id: number, kind: string, source: string, factors: Factor[], responses: Response[], failed: (boolean | null)[] | null }} Model
  * @typedef {{ command: string, summary: string, recipes: (number | null)[][], revision: number }} Result
  * @typedef {{ revision: number, job: string | null, estimate: [string, number] | null }} Status
  * @typedef {{ option: string, value: string, words: string }} Remedy
@@ -15,9 +16,11 @@
  * @typedef {{ status: Status, failure: Failure | null, limit: number, examples: { file: string, about: string }[], file: string | null, table: Table | null, model: Model | null, results: Record<string, Result | undefined> }} State
  * @typedef {{ factors: string[], responses: string[], categorical: string[] }} Selection
  * @typedef {{ value: number, lower: number | null, upper: number | null }} Estimate
- * @typedef {{ response: number, aim: string | { within: { lower: number | null, upper: number | null } } }} Goal
- * @typedef {{ settings: number[], responses: [number[], (number | null)[], (number | null)[]][] }} Sweep
- * @typedef {{ predictions: [{ responses: Record<string, Estimate>, extrapolation: string | null }], goals: Goal[], chance: number | null, sweeps: Sweep[] }} Profile
+ * @typedef {{ value: string, chances: Record<string, number> }} Outcome
+ * @typedef {{ lower: number | null, upper: number | null }} Limits
+ * @typedef {{ response: number, aim: string | { within?: Limits, label?: number } }} Goal
+ * @typedef {{ settings: number[], responses: [number[], (number | null)[], (number | null)[]][], labels: number[][][], failure: number[] | null }} Sweep
+ * @typedef {{ predictions: [{ responses: Record<string, Estimate | Outcome>, failure: number | null, extrapolation: string | null }], goals: Goal[], chance: number | null, sweeps: Sweep[] }} Profile
  */
 
 /** The server's answer to what it could not do. */

@@ -1,6 +1,7 @@
 // The steps of the page, and the jobs that lead from one to the next.
 
 import { Refusal, call } from "./api.js";
+import { circumstances, showCircumstances } from "./circumstances.js";
 import { byId, make } from "./dom.js";
 import { batch, settings, showGoals } from "./goals.js";
 import { moveTo, showProfiler, update } from "./profiler.js";
@@ -125,7 +126,7 @@ function render() {
   byId("reading").hidden = !file;
   byId("file-name").textContent = file;
   byId("loaded").hidden = !table;
-  if (table) redraw("table", JSON.stringify([table.key, table.options]), () => showTable(table));
+  if (table) redraw("table", JSON.stringify([table.key, table.options]), () => (showTable(table), showCircumstances(table)));
   if (model) redraw("model", model.id, () => (showGoals(model), showProfiler(model)));
   redraw("results", JSON.stringify(Object.values(results).map((result) => result?.revision)), showResults);
 }
@@ -203,7 +204,7 @@ examples.onchange = () =>
   });
 sheets.onchange = () => act(() => call("read", { ...readOptions(), sheet: sheets.value, cells: null, exclude: null, include: null }));
 byId("options").onsubmit = (event) => (event.preventDefault(), act(() => call("read", readOptions())));
-byId("run-fit").onclick = () => start(() => ({ job: "fit", spec: { ...columns(), model: byId("kind", HTMLSelectElement).value } }));
+byId("run-fit").onclick = () => start(() => ({ job: "fit", spec: { ...columns(), ...circumstances(), model: byId("kind", HTMLSelectElement).value } }));
 byId("run-study").onclick = byId("also-study").onclick = () => start(() => ({ job: "study", spec: columns() }));
 byId("goals").onsubmit = (event) => {
   event.preventDefault();
@@ -213,7 +214,7 @@ byId("goals").onsubmit = (event) => {
   });
 };
 byId("goals").addEventListener("input", () => void update());
-byId("run-suggest").onclick = () => start(() => ({ job: "suggest", spec: { ...columns(), model: state.model?.kind, ...settings(), ...batch() } }));
+byId("run-suggest").onclick = () => start(() => ({ job: "suggest", spec: { ...columns(), ...circumstances(), model: state.model?.kind, ...settings(), ...batch() } }));
 byId("cancel").onclick = () => void call("cancel", {});
 byId("dismiss").onclick = () => say(null);
 addEventListener("resize", () => void update());

@@ -4,9 +4,11 @@ import { byId, field, make, parts } from "./dom.js";
 import { keep, recall } from "./store.js";
 
 /** @typedef {import("./api.js").Model} Model */
+/** @typedef {import("./api.js").Response} Response */
 
 const form = byId("goals", HTMLFormElement);
-/** Each aim's words, the fields that it needs, and its goal. @type {[string, string[], (name: string, a: string, b: string) => string][]} */
+/** An aim's words, the fields that it needs, and its goal. @typedef {[string, string[], (name: string, a: string, b: string) => string]} Aim */
+/** @type {Aim[]} */
 const AIMS = [
   ["no goal", [], () => ""],
   ["at least", ["limit"], (name, a) => `${name}>=${a}`],
@@ -21,11 +23,15 @@ let model = null;
 
 const controls = () => /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, select")]);
 const typed = (/** @type {string} */ name) => field(form, name).value.trim();
+/** An outcome's aims are its labels. @param {Response} response @returns {Aim[]} */
+const aims = ({ levels }) => (levels ? [AIMS[0], ...levels.map((level) => /** @type {Aim} */ ([level, [], (name) => `${name}=${level}`]))] : AIMS);
+const chosenAim = (/** @type {Response} */ response) => aims(response)[Number(typed(`aim ${response.name}`))];
 
 /** The goals. One whose fields are not all filled is left out, or with `strict` refused. */
 export function goals(strict = false) {
-  return (model?.responses ?? []).flatMap(({ name }) => {
-    const [, needs, words] = AIMS[Number(typed(`aim ${name}`))];
+  return (model?.responses ?? []).flatMap((response) => {
+    const { name } = response;
+    const [, needs, words] = chosenAim(response);
     const values = needs.map((_, at) => typed(`value${at} ${name}`));
     if (values.includes("") && strict) throw new Error(`The goal for ${name} needs its numbers.`);
     return values.includes("") ? [] : [words(name, values[0], values[1])].filter(Boolean);
@@ -50,8 +56,9 @@ export const batch = () => ({ same: [typed("same")].filter(Boolean), count: Numb
 
 /** Shows the fields that each aim needs, and remembers them all. */
 function refresh() {
-  for (const { name, label } of model?.responses ?? []) {
-    const needs = AIMS[Number(typed(`aim ${name}`))][1];
+  for (const response of model?.responses ?? []) {
+    const { name, label } = response;
+    const [, needs] = chosenAim(response);
     for (const at of [0, 1]) {
       Object.assign(field(form, `value${at} ${name}`), { hidden: at >= needs.length, placeholder: needs[at] ?? "", ariaLabel: `${label}: ${needs[at] ?? "unused"}` });
     }
@@ -66,10 +73,10 @@ const group = (label, fields) => make("fieldset", {}, make("legend", {}, label),
 /** @param {Model} shown */
 export function showGoals(shown) {
   model = shown;
-  const goal = (/** @type {import("./api.js").Response} */ { name, label }) =>
-    group(label, [
-      make("select", { name: `aim ${name}`, ariaLabel: `Goal for ${label}` }, ...AIMS.map(([words], at) => make("option", { value: String(at) }, words))),
-      ...[0, 1].map((at) => make("input", { name: `value${at} ${name}`, inputMode: "decimal" })),
+  const goal = (/** @type {Response} */ response) =>
+    group(response.label, [
+      make("select", { name: `aim ${response.name}`, ariaLabel: `Goal for ${response.label}` }, ...aims(response).map(([words], at) => make("option", { value: String(at) }, words))),
+      ...[0, 1].map((at) => make("input", { name: `value${at} ${response.name}`, inputMode: "decimal" })),
     ]);
   const limit = (/** @type {import("./api.js").Factor} */ { name, label, levels, range }) => {
     const box = (/** @type {number} */ code) => make("input", { type: "checkbox", name: `level${code} ${name}`, checked: true });

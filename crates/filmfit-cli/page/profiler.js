@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { byId, draw, make } from "./dom.js";
 import { goals } from "./goals.js";
+import { headings, percent, rows } from "./rows.js";
 import { keep, recall } from "./store.js";
 
 /** @typedef {import("./api.js").Model} Model */
@@ -44,10 +45,19 @@ const axis = ({ levels, range }, value) => (levels ? [-0.5, levels.length - 0.5]
 /** From 0 to 100 along an axis. @param {Ends} ends */
 const along = ([low, high]) => (/** @type {number} */ value) => Math.max(-900, Math.min(1000, (100 * (value - low)) / (high - low)));
 
-/** The digits that an interval's width deserves. @param {number} value @param {number} width */
-function rounded(value, width) {
-  const decimals = 1 - Math.floor(Math.log10(width / 2));
-  return decimals >= 0 && decimals <= 8 ? value.toFixed(decimals) : String(Number(value.toPrecision(4)));
+/** The outline of each marked run, as steps from its centre. One step is `MARK_SIZE` pixels. */
+const SHAPES = {
+  below: [[-1, -0.7], [2, 0], [-1, 1.8], [-1, -1.8]],
+  above: [[-1, 0.7], [2, 0], [-1, -1.8], [-1, 1.8]],
+  suspect: [[-1, -1], [2, 0], [0, 2], [-2, 0], [0, -2]],
+  failed: [[-1, -1], [2, 2], [-1, -1], [1, -1], [-2, 2]],
+};
+const MARK_SIZE = 4;
+
+/** A mark that keeps its shape in a plot of any size. @param {keyof SHAPES} mark @param {string} place @param {DOMRect} box */
+function shape(mark, place, box) {
+  const [first, ...others] = SHAPES[mark].map(([x, y]) => `${(100 * MARK_SIZE * x) / (box.width || 1)} ${(100 * MARK_SIZE * y) / (box.height || 1)}`);
+  return `M${place}m${first}l${others.join("l")}`;
 }
 
 /**
@@ -98,30 +108,33 @@ function paint(profile, recipe) {
   );
   const distances = model.factors[0].runs.map((_, run) => differs.filter((runs) => runs[run]).length);
   const axes = model.factors.map((factor, at) => axis(factor, recipe[at]));
-  model.responses.forEach((response, r) => {
-    const { value, lower, upper } = point.responses[response.name];
+  const boxes = plots[0].map((plot) => plot.getBoundingClientRect());
+  rows(model, profile).forEach((row, r) => {
+    const { value } = row;
     // The scale only grows, so the curves move against steady axes.
-    const needed = around([value, lower, upper], 0.1);
+    const needed = row.ends.length ? around([value, ...row.ends], 0.1) : spans[r];
     spans[r] = [Math.min(spans[r][0], needed[0]), Math.max(spans[r][1], needed[1])];
     const [up, marks] = [along(spans[r]), ticks(spans[r], height / 28)];
     const y = (/** @type {number} */ value) => (100 - up(value)).toFixed(1);
-    const width = lower === null || upper === null ? 0 : upper - lower;
     const [, main, interval] = readouts[r].children;
-    Object.assign(main, { textContent: rounded(value, width), title: String(value) });
-    interval.textContent = lower === null || upper === null ? "no interval" : `${rounded(lower, width)} to ${rounded(upper, width)}`;
+    Object.assign(main, { textContent: row.reading, title: String(value) });
+    interval.textContent = row.detail;
     scales[r].replaceChildren(...marks.map((mark) => draw("text", { x: "100%", y: `${y(mark)}%`, dy: 4, "text-anchor": "end" }, String(mark))));
-    const limits = profile.goals.flatMap(({ response, aim }) => (response === r && typeof aim !== "string" ? [aim.within] : []));
-    const goal = limits.map(({ lower, upper }) => `M0 ${y(lower ?? -Infinity)}H100V${y(upper ?? Infinity)}H0Z`).join("");
+    const goal = row.limits.map(({ lower, upper }) => `M0 ${y(lower ?? -Infinity)}H100V${y(upper ?? Infinity)}H0Z`).join("");
     model.factors.forEach((factor, f) => {
       const x = (/** @type {number} */ value) => along(axes[f])(value).toFixed(1);
-      const { settings, responses } = profile.sweeps[f];
-      const [middle, low, high] = responses[r].map((values) => values.flatMap((value, at) => (value === null ? [] : [`${x(settings[at])} ${y(value)}`])));
+      const { settings } = profile.sweeps[f];
+      const [middle, low, high] = row.curves[f].map((values) => values.flatMap((value, at) => (value === null ? [] : [`${x(settings[at])} ${y(value)}`])));
       const dots = (/** @type {string[]} */ places) => places.map((place) => `M${place}h0`).join("");
-      const runs = (/** @type {boolean} */ near) =>
-        dots(factor.runs.flatMap((setting, run) => {
-          const measured = response.runs[run];
-          return setting !== null && measured !== null && (distances[run] === Number(differs[f][run])) === near ? [`${x(setting)} ${y(measured)}`] : [];
-        }));
+      const placed = factor.runs.flatMap((setting, run) => {
+        const measured = row.runs[run];
+        if (setting === null || measured === null) return [];
+        // A suspect value may lie beyond the scale, and then stands on its edge.
+        const place = `${x(setting)} ${y(Math.max(spans[r][0], Math.min(spans[r][1], measured)))}`;
+        return [{ place, mark: row.marks[run], isNear: distances[run] === Number(differs[f][run]) }];
+      });
+      const runs = (/** @type {boolean} */ near) => dots(placed.flatMap(({ place, mark, isNear }) => (!mark && isNear === near ? [place] : [])));
+      const marked = (/** @type {boolean} */ near) => placed.map(({ place, mark, isNear }) => (mark && isNear === near ? shape(mark, place, boxes[f]) : "")).join("");
       const isLine = !factor.levels && settings.length > 1;
       const paths = {
         rules: marks.map((mark) => `M0 ${y(mark)}H100`).join(""),
@@ -129,10 +142,12 @@ function paint(profile, recipe) {
         band: isLine && low.length ? `M${[...low, ...[...high].reverse()].join("L")}Z` : "",
         bars: isLine ? "" : low.map((place, at) => `M${place}L${high[at]}`).join(""),
         far: runs(false),
+        "far-marks": marked(false),
         cursor: applies[f] ? `M${x(recipe[f])} 0V100M0 ${y(value)}H100` : "",
         curve: isLine ? `M${middle.join("L")}` : "",
         dots: isLine ? "" : dots(middle),
         near: runs(true),
+        "near-marks": marked(true),
       };
       plots[r][f].replaceChildren(...Object.entries(paths).map(([name, d]) => draw("path", { class: name, d })));
     });
@@ -147,15 +162,15 @@ function paint(profile, recipe) {
       draw("text", { x: `${x}%`, y: 7, dx: levels ? 0 : ((50 - x) / 50) * 2.6 * (text.length - 1), "text-anchor": "middle" }, text);
     rulers[f].replaceChildren(...labels.map(({ at, text }) => mark(along(axes[f])(at), text)));
   });
-  const percent = profile.chance === null ? null : Math.round(100 * profile.chance);
-  byId("chance").textContent = percent === null ? "" : `${percent === 100 ? ">99" : percent || "<1"} % chance of meeting the goals`;
+  byId("chance").textContent = profile.chance === null ? "" : `${percent(profile.chance)} chance of meeting the goals`;
   byId("flag").textContent = point.extrapolation ? `Extrapolation: ${point.extrapolation}.` : "";
   grid.classList.toggle("outside", point.extrapolation !== null);
 }
 
 /** @param {Model} model */
 export function showProfiler(model) {
-  const { factors, responses } = model;
+  const { factors } = model;
+  const responses = headings(model);
   const height = Math.max(120, Math.min(260, Math.floor((innerHeight - 290) / responses.length) - 8));
   const set = (/** @type {number} */ at, /** @type {number} */ value, /** @type {EventTarget | null} */ typedIn = null) =>
     moveTo(factors.map((_, other) => (other === at && Number.isFinite(value) ? value : null)), typedIn);
@@ -190,7 +205,8 @@ export function showProfiler(model) {
   const indent = () => [make("span"), make("span")];
   grid.style.gridTemplateColumns = `132px 40px repeat(${factors.length}, minmax(104px, 400px))`;
   grid.replaceChildren(...indent(), ...settings, ...responses.flatMap((_, r) => [readouts[r], scales[r], ...plots[r]]), ...indent(), ...rulers);
-  const spans = responses.map(({ runs }) => around(runs, 0.1));
+  const spans = responses.map(({ range }) => around(range, 0.1));
+  byId("findings").replaceChildren(...model.responses.flatMap(({ label, findings }) => findings.map((line) => make("li", {}, make("b", {}, `${label}: `), line))));
   view = { model, recipe: factors.map(({ start }) => start), height, plots, scales, readouts, rulers, fields, spans };
   const earlier = recall("recipe", { id: -1, recipe: [0] });
   moveTo(earlier.id === model.id ? earlier.recipe : []);

@@ -18,7 +18,8 @@ export function selection() {
   const names = shown?.columns.map((column) => column.name) ?? [];
   const present = (/** @type {string[] | undefined} */ list) => names.filter((name) => list?.includes(name));
   const factors = present(chosen.factors);
-  return { factors, responses: present(chosen.responses), categorical: present(chosen.categorical).filter((name) => factors.includes(name)) };
+  const responses = present(chosen.responses);
+  return { factors, responses, categorical: present(chosen.categorical).filter((name) => factors.includes(name) || responses.includes(name)) };
 }
 
 /** The fields for reading. Each has the name of its option. */
@@ -58,7 +59,7 @@ function heading(table, at, cells) {
     const role = factors.includes(name) ? "factor" : responses.includes(name) ? "response" : "";
     for (const cell of [head, ...cells]) for (const each of ["factor", "response"]) cell.classList.toggle(each, each === role);
     part.textContent = role || kind;
-    labelled.hidden = role !== "factor" || kind !== "number";
+    labelled.hidden = !role || kind !== "number";
     labels.checked = categorical.includes(name);
   };
   const choose = (/** @type {(chosen: Selection) => Partial<Record<keyof Selection, boolean>>} */ change) => {
@@ -72,7 +73,7 @@ function heading(table, at, cells) {
   button.onclick = () =>
     choose(({ factors, responses }) => ({
       factors: !factors.includes(name) && !responses.includes(name),
-      responses: factors.includes(name) && kind !== "category",
+      responses: factors.includes(name),
     }));
   labels.onchange = () => choose(() => ({ categorical: labels.checked }));
   paint();

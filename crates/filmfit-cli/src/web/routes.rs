@@ -25,13 +25,15 @@ type Shared = State<Arc<Session>>;
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../page/", $name)))),*] };
 }
-const ASSETS: [(&str, &str); 8] = assets!(
+const ASSETS: [(&str, &str); 10] = assets!(
     "style.css",
     "app.js",
     "api.js",
+    "circumstances.js",
     "dom.js",
     "goals.js",
     "profiler.js",
+    "rows.js",
     "store.js",
     "table.js"
 );

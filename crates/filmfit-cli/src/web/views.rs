@@ -78,7 +78,7 @@ pub fn model(model: &Model, id: u64) -> Value {
     let runs = data.rows.len();
     let shown = (0..runs).step_by(runs.div_ceil(SHOWN_ROWS)).collect_vec();
     let starts = data.typical_recipe().into_iter().enumerate();
-    let has_failed = |run: &usize| data.failed.contains(run);
+    let has_failed = |&run: &usize| (!data.is_pending(run)).then(|| data.failed.contains(&run));
     let failed = model
         .knows_failures()
         .then(|| shown.iter().map(has_failed).collect_vec());
@@ -87,7 +87,7 @@ pub fn model(model: &Model, id: u64) -> Value {
         "kind": model.settings().model,
         "source": data.source.title() + if data.source.synthetic { " (synthetic)" } else { "" },
         "factors": starts.map(|(at, start)| factor(data, at, start, &shown)).collect_vec(),
-        "responses": Fitted::all(model).map(|fitted| response(model, fitted, &shown)).collect_vec(),
+        "responses": Fitted::all(model).map(|fitted| response(fitted, &shown)).collect_vec(),
         "failed": failed,
     })
 }
@@ -105,9 +105,12 @@ fn factor(data: &Dataset, at: usize, start: f64, shown: &[usize]) -> Value {
     })
 }
 
-fn response(model: &Model, fitted: Fitted, shown: &[usize]) -> Value {
+fn response(fitted: Fitted, shown: &[usize]) -> Value {
     let Fitted {
-        response, findings, ..
+        model,
+        response,
+        findings,
+        ..
     } = fitted;
     let verdict = findings.validation.as_ref().map(|all| all.verdict);
     let mark = |&run: &usize| {
@@ -128,7 +131,7 @@ fn response(model: &Model, fitted: Fitted, shown: &[usize]) -> Value {
         "marks": shown.iter().map(mark).collect_vec(),
         "verdict": verdict.map_or("Not validated", verdict::name),
         "usable": verdict == Some(Verdict::Usable),
-        "findings": sentences(&discoveries::of_response(model, fitted), &Fields),
+        "findings": sentences(&discoveries::of_response(fitted), &Fields),
     })
 }
 

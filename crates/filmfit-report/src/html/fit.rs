@@ -18,11 +18,7 @@ impl Report {
     pub fn of_fit(model: &Model, command: &str, wording: &dyn Wording) -> Result<Self> {
         let data = model.data();
         let settings = model.settings();
-        let response = |fitted| Response {
-            model,
-            fitted,
-            wording,
-        };
+        let response = |fitted| Response { fitted, wording };
         let responses: Vec<_> = Fitted::all(model).map(response).collect();
         let views = views(model)?;
 
@@ -77,7 +73,6 @@ fn views(model: &Model) -> Result<Vec<Vec<Figure>>> {
 
 /// One response's part of the report.
 struct Response<'a> {
-    model: &'a Model,
     fitted: Fitted<'a>,
     wording: &'a dyn Wording,
 }
@@ -89,7 +84,7 @@ impl Response<'_> {
 
     fn discoveries(&self) -> Markup {
         html! {
-            @for line in discoveries::of_response(self.model, self.fitted) {
+            @for line in discoveries::of_response(self.fitted) {
                 p .finding { (line.worded(self.wording)) }
             }
         }

@@ -12,10 +12,10 @@ use filmfit::table::without_unit;
 const STEADY_SHARE: f64 = 0.7;
 
 /// The suspect rows, the groups, the drift, a jump and the bounds, as far as there are any.
-pub fn of_response(model: &Model, fitted: Fitted) -> Vec<Message> {
+pub fn of_response(fitted: Fitted) -> Vec<Message> {
     let quantity = &fitted.findings.quantity;
     let found = &fitted.findings.discoveries;
-    let mut lines = model.cautions();
+    let mut lines = fitted.model.cautions();
     lines.retain(|caution| caution.place().column.as_ref() == Some(&quantity.name));
     lines.extend(found.scatter.as_ref().map(|it| scatter(quantity, it)));
     lines.extend(found.drift.as_ref().map(|it| drift(quantity, it)));

@@ -183,7 +183,7 @@ pub fn summary(model: &Model) -> Vec<Block> {
     let chosen = model.settings().model;
     let mut blocks = data::summary(model.data(), chosen == Kind::Paper);
     for fitted in Fitted::all(model) {
-        blocks.extend(response_summary(model, fitted));
+        blocks.extend(response_summary(fitted));
     }
     if model.settings().validate {
         blocks.push(Block::Line(format!("\n{}", about_scores(model))));
@@ -191,7 +191,7 @@ pub fn summary(model: &Model) -> Vec<Block> {
     blocks
 }
 
-fn response_summary(model: &Model, fitted: Fitted) -> Vec<Block> {
+fn response_summary(fitted: Fitted) -> Vec<Block> {
     let findings = fitted.findings;
     let heading = Block::Heading(format!(
         "{}: {} of {}",
@@ -199,7 +199,7 @@ fn response_summary(model: &Model, fitted: Fitted) -> Vec<Block> {
         counted(findings.rows, "run"),
         counted(findings.recipes, "recipe")
     ));
-    let found = discoveries::of_response(model, fitted).into_iter();
+    let found = discoveries::of_response(fitted).into_iter();
     let found = found.map(Block::Note);
     let Some(validation) = &findings.validation else {
         let kind = Block::Line(format!("{}, not validated.", kind_name(fitted.chosen)));

@@ -19,6 +19,8 @@ use filmfit::{Kind, Message, Model};
 /// One response of a model, with what fitting found of it.
 #[derive(Clone, Copy)]
 pub struct Fitted<'a> {
+    /// The whole model.
+    pub model: &'a Model,
     /// Its place among the responses.
     pub at: usize,
     /// Its runs and labels.
@@ -33,12 +35,15 @@ impl<'a> Fitted<'a> {
     /// Each response of the model.
     pub fn all(model: &'a Model) -> impl Iterator<Item = Self> {
         let pairs = model.data().responses.iter().zip(model.findings());
-        pairs.enumerate().map(|(at, (response, findings))| Self {
-            at,
-            response,
-            findings,
-            chosen: model.settings().model,
-        })
+        pairs
+            .enumerate()
+            .map(move |(at, (response, findings))| Self {
+                model,
+                at,
+                response,
+                findings,
+                chosen: model.settings().model,
+            })
     }
 
     /// An outcome's labels, the favourable one first; `None` for a number.

@@ -3,10 +3,10 @@
 use super::{Fitted, outcome};
 use filmfit::Kind;
 use filmfit::message::{Message, Topic};
-use filmfit::numbers::{counted, percent, significant};
+use filmfit::numbers::{counted, percent, rows, significant};
 use filmfit::spec::Task;
 use filmfit::table::without_unit;
-use filmfit::validate::{Scores, Validation, Verdict};
+use filmfit::validate::{HeldOut, Scores, Validation, Verdict};
 use itertools::Itertools;
 
 /// An error under this multiple of the repeatability is mostly scatter between replicates.
@@ -87,13 +87,15 @@ fn advice(fitted: Fitted, validation: &Validation) -> Message {
     let error = scores(fitted, validation).rmse;
     let is_near_noise = (fitted.findings.repeatability.zip(error))
         .is_some_and(|(noise, error)| error < NEAR_NOISE * noise);
-    let has_odd_runs = !fitted.findings.discoveries.suspects.is_empty()
-        || validation.held_out.iter().any(|run| run.surprising);
+    let odd_rows = odd_rows(fitted, validation);
     match validation.verdict {
         Verdict::Usable => {
             says("Use it inside the measured ranges, and confirm a chosen recipe with a run.")
         }
-        _ if has_odd_runs => says("Check the rows that are named below first, and fit again."),
+        _ if !odd_rows.is_empty() => says(&format!(
+            "Check {} for a slip before you add runs.",
+            rows(odd_rows)
+        )),
         Verdict::TrendOnly if is_near_noise => says(
             "Most of the rest is scatter between replicates: steady the process or the measurement.",
         ),
@@ -105,6 +107,20 @@ fn advice(fitted: Fitted, validation: &Validation) -> Message {
         }
         _ => says("Add runs, widen the ranges, or look for a factor that is not in the table."),
     }
+}
+
+/// The rows that may be slips: a far setting, or a number that is suspect or surprising.
+fn odd_rows(fitted: Fitted, validation: &Validation) -> Vec<u32> {
+    let data = fitted.model.data();
+    let far = data.far_settings().into_iter().map(|(run, _)| run);
+    let far = far.filter(|&run| fitted.response.value(run).is_some());
+    let is_odd = |run: &&HeldOut| run.is_suspect || (run.surprising && run.label.is_none());
+    let surprising = validation.held_out.iter().filter(is_odd).map(|run| run.row);
+    far.map(|run| data.rows[run])
+        .chain(surprising)
+        .sorted()
+        .dedup()
+        .collect()
 }
 
 /// The one figure that stands beside the verdict: the typical error, or how often the label was right.

@@ -129,9 +129,9 @@ fn labels(model: &Model, references: &mut References) -> Option<String> {
     let subjects = outcomes.into_iter().chain(failure).collect_vec();
     (!subjects.is_empty()).then(|| {
         format!(
-            "The chances of {} come from a Gaussian process with a probit link {}, \
+            "Chances for {} come from a Gaussian process with a probit link {}, \
              by expectation propagation {}.",
-            subjects.join(" and of "),
+            subjects.join(" and for "),
             references.cite(RASMUSSEN),
             references.cite(MINKA)
         )
@@ -190,8 +190,8 @@ fn suspects(model: &Model) -> Option<String> {
     let described = described.collect_vec();
     (!described.is_empty()).then(|| {
         format!(
-            "Values that a process of the other runs made more probable as slips or outliers \
-             were set aside from the fit and the scores: {}.",
+            "Values that the other runs did not bear out were set aside from the fit and the scores, \
+             as probable slips or outliers: {}.",
             described.join("; ")
         )
     })

@@ -3,7 +3,8 @@
 use crate::figure::{Axis, Figure, INK, Key, Mark, Panel, Plot, Style, Symbol};
 use crate::plots::standing::{Standing, describe_suspects};
 use crate::plots::{axis_title, file_stem, guide};
-use filmfit::dataset::Order;
+use filmfit::dataset::{Order, Quantity};
+use filmfit::fit::Drift;
 use filmfit::numbers::range;
 use filmfit::table::{Frame, without_unit};
 use filmfit::{DEFAULT_LEVEL, Model, Result};
@@ -12,10 +13,57 @@ use itertools::Itertools;
 /// A measured run.
 struct Run {
     row: u32,
-    time: f64,
-    /// Measured, less what its recipe is predicted to give in the next run.
-    excess: f64,
+    measured: f64,
+    /// What its recipe is predicted to give in the next run.
+    next: f64,
+    /// What an average recipe would have given at its time, had the drift been steady.
+    level: f64,
     standing: Standing,
+}
+
+/// How a value is compared with that of the next run.
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    Difference,
+    Percent,
+}
+
+impl Measure {
+    /// Per cent, where the drift looks more like a share of each value than an amount.
+    fn choose(runs: &[Run], drift: &Drift) -> Self {
+        let exact = runs.iter().filter(|run| run.standing == Standing::Measured);
+        let misfit = |steady: &dyn Fn(&Run) -> f64| -> f64 {
+            exact
+                .clone()
+                .map(|run| (run.measured - steady(run)).abs())
+                .sum()
+        };
+        let is_positive = drift.last > 0.0 && runs.iter().all(|run| run.next > 0.0);
+        let as_share = misfit(&|run| run.next * run.level / drift.last);
+        let as_amount = misfit(&|run| run.next + run.level - drift.last);
+        if is_positive && as_share < as_amount {
+            Self::Percent
+        } else {
+            Self::Difference
+        }
+    }
+
+    fn of(self, value: f64, next: f64) -> f64 {
+        match self {
+            Self::Difference => value - next,
+            Self::Percent => 100.0 * (value / next - 1.0),
+        }
+    }
+
+    fn quantity(self, response: &Quantity) -> Quantity {
+        match self {
+            Self::Difference => response.clone(),
+            Self::Percent => Quantity {
+                name: response.bare().to_owned(),
+                unit: Some("%".to_owned()),
+            },
+        }
+    }
 }
 
 /// `None` unless the response drifts.
@@ -25,31 +73,37 @@ pub fn drift(model: &Model, response: usize) -> Result<Option<Figure>> {
     let Some((drift, order)) = findings.discoveries.drift.as_ref().zip(order) else {
         return Ok(None);
     };
-    let runs = runs(model, response, order)?;
-    let position = |at: usize| (at + 1) as f64;
-    let (first, last) = range(runs.iter().map(|run| run.time));
-    let steady = |run: &Run| (drift.first - drift.last) * (last - run.time) / (last - first);
+    let runs = runs(model, response, order, drift)?;
+    let measure = Measure::choose(&runs, drift);
+    let quantity = measure.quantity(&findings.quantity);
+    let places = (1..=runs.len()).map(|place| place as f64).collect_vec();
+    let heights = runs
+        .iter()
+        .map(|run| measure.of(run.measured, run.next))
+        .collect_vec();
     let line = runs
         .iter()
-        .enumerate()
-        .map(|(at, run)| (position(at), steady(run)));
+        .map(|run| measure.of(run.level, drift.last))
+        .collect_vec();
 
     let order_name = without_unit(&order.name);
-    let x = Axis::around(
-        format!("Run, in order of {order_name}"),
-        (0..runs.len()).map(position),
-    );
-    let trusted = runs.iter().filter(|run| run.standing != Standing::Suspect);
-    let heights = trusted.flat_map(|run| [run.excess, steady(run)]);
-    let y = Axis::around(axis_title("Drift of", &findings.quantity), heights);
+    let x = Axis::around(format!("Run, in order of {order_name}"), places.clone());
+    let trusted = runs
+        .iter()
+        .positions(|run| run.standing != Standing::Suspect);
+    let shown = trusted.flat_map(|at| [heights[at], line[at]]);
+    let y = Axis::around(axis_title("Drift of", &quantity), shown);
     let mut marks = vec![
         guide((x.start, 0.0), (x.end, 0.0)),
-        Mark::Line(line.collect(), Style::plain(INK)),
+        Mark::Line(
+            places.iter().copied().zip(line.clone()).collect(),
+            Style::plain(INK),
+        ),
     ];
     let mut legend = vec![Key::new("net change", Style::plain(INK), Symbol::Line)];
     for standing in Standing::among(runs.iter().map(|run| run.standing)) {
         let alike = runs.iter().positions(|run| run.standing == standing);
-        let points = alike.map(|at| (position(at), runs[at].excess));
+        let points = alike.map(|at| (places[at], heights[at]));
         marks.push(Mark::Points(
             points.collect(),
             standing.style(Style::series(0)),
@@ -58,23 +112,22 @@ pub fn drift(model: &Model, response: usize) -> Result<Option<Figure>> {
     }
 
     let caption = format!(
-        "Drift of {} along {order_name}: each measurement, less what its recipe is predicted to give \
-         in the next run. The line is the model's net change for an average recipe.{}",
-        findings.quantity.bare(),
+        "Drift of {} along {order_name}: how far each measurement lies{} above what its recipe is \
+         predicted to give in the next run. The line is the model's net change, spread evenly over time.{}",
+        quantity.bare(),
+        if measure == Measure::Percent {
+            ", in per cent,"
+        } else {
+            ""
+        },
         describe_suspects(findings)
     );
     let mut numbers = Frame::default();
     numbers
-        .numbers("place in order", (0..runs.len()).map(position))
+        .numbers("place in order", places)
         .numbers("row", runs.iter().map(|run| f64::from(run.row)))
-        .numbers(
-            findings.quantity.qualified("drift"),
-            runs.iter().map(|run| run.excess),
-        )
-        .numbers(
-            findings.quantity.qualified("net change"),
-            runs.iter().map(steady),
-        );
+        .numbers(quantity.qualified("drift"), heights)
+        .numbers(quantity.qualified("net change"), line);
     Standing::add_column(&mut numbers, runs.iter().map(|run| run.standing));
     let name = file_stem("drift", response, &findings.quantity);
     let plot = Plot::new(vec![Panel::new(x, y, marks)], legend);
@@ -82,21 +135,25 @@ pub fn drift(model: &Model, response: usize) -> Result<Option<Figure>> {
 }
 
 /// In order of time.
-fn runs(model: &Model, response: usize, order: &Order) -> Result<Vec<Run>> {
+fn runs(model: &Model, response: usize, order: &Order, drift: &Drift) -> Result<Vec<Run>> {
     let data = model.data();
+    let values = &data.responses[response];
     let suspects = &model.findings()[response].discoveries.suspects;
     let [next, ..] = model.predict_response(response, &data.recipes, DEFAULT_LEVEL)?;
-    let run = |at: usize| {
-        let observation = data.responses[response].observation(at);
+    let measured = (0..data.rows.len()).filter_map(|at| Some((at, values.value(at)?)));
+    let (first, last) = range(measured.clone().map(|(at, _)| order.times[at]));
+    let run = |(at, measured): (usize, f64)| {
         let row = data.rows[at];
+        let elapsed = (order.times[at] - first) / (last - first);
         let is_suspect = suspects.iter().any(|suspect| suspect.row == row);
-        Some(Run {
+        Run {
             row,
-            time: order.times[at],
-            excess: observation.value()? - next[at],
-            standing: Standing::of(observation.side(), is_suspect),
-        })
+            measured,
+            next: next[at],
+            level: drift.first + elapsed * (drift.last - drift.first),
+            standing: Standing::of(values.observation(at).side(), is_suspect),
+        }
     };
-    let runs = (0..data.rows.len()).filter_map(run);
-    Ok(runs.sorted_by(|a, b| a.time.total_cmp(&b.time)).collect())
+    let in_order = measured.sorted_by(|a, b| order.times[a.0].total_cmp(&order.times[b.0]));
+    Ok(in_order.map(run).collect())
 }

@@ -64,7 +64,7 @@ fn shown_quantity(fitted: Fitted) -> (Quantity, f64) {
         return (fitted.findings.quantity.clone(), 1.0);
     };
     let chance = Quantity {
-        name: format!("chance of {} (points)", labels[0]),
+        name: format!("chance of {}", labels[0]),
         unit: Some("points".to_owned()),
     };
     (chance, 100.0)

@@ -4,7 +4,7 @@ use super::what_it_saw;
 use crate::figure::{Axis, Figure, Key, Mark, Panel, Plot, Point, Style, Symbol};
 use crate::plots::standing::{Standing, describe_suspects};
 use crate::plots::{PAIR_HEIGHT, axis_title, file_stem, guide, parity_panel};
-use filmfit::dataset::Quantity;
+use filmfit::dataset::{Quantity, Side};
 use filmfit::fit::Findings;
 use filmfit::numbers::range;
 use filmfit::table::Frame;
@@ -83,8 +83,12 @@ pub fn residuals(findings: &Findings, validation: &Validation, response: usize) 
         panel(axis_title("Predicted", quantity), |run| run.value),
         panel("Row of the table".to_owned(), |run| f64::from(run.row)),
     ];
+    let limits = match runs.iter().all(|run| run.side == Side::Exact) {
+        true => "",
+        false => " A triangle stands at its limit, and points to where the residual lies.",
+    };
     let caption = format!(
-        "Measured less predicted {} of held-out runs. A slope or step along the rows may be drift.{}",
+        "Measured less predicted {} of held-out runs. A slope or step along the rows may be drift.{limits}{}",
         quantity.bare(),
         describe_suspects(findings)
     );

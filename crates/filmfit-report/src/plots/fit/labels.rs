@@ -1,7 +1,7 @@
 //! How well the labels of held-out runs were predicted.
 
 use super::what_it_saw;
-use crate::figure::{Axis, Figure, Key, Mark, Panel, Plot, Style, Symbol};
+use crate::figure::{Anchor, Axis, Figure, INK, Key, Mark, Panel, Plot, Style, Symbol};
 use crate::plots::{file_stem, guide};
 use crate::text::Fitted;
 use crate::text::outcome::{chance_title, is_right};
@@ -14,56 +14,97 @@ const SPREAD: f64 = 0.6;
 /// Its multiples, less their whole part, fill the unit evenly in any number.
 const GOLDEN: f64 = 0.618_033_988_75;
 
-/// A row of runs for each measured label, along the chance that the first label was given.
+/// Two labels are shown by the chances that they were given, and more by counts.
 pub fn held_out(fitted: Fitted, labels: &[String], validation: &Validation) -> Figure {
     let quantity = &fitted.findings.quantity;
-    let x = Axis::of_chance(chance_title(quantity.bare(), &labels[0]));
-    let y = Axis::categorical(format!("Measured {}", quantity.bare()), labels).reversed();
+    let name = quantity.bare();
+    let runs = &validation.held_out;
+    let saw = what_it_saw(validation);
+    let (plot, caption) = if labels.len() > 2 {
+        let caption = format!(
+            "The number of runs with each measured {name}, by the label that was likeliest to a model that {saw}."
+        );
+        (counts(name, labels, runs), caption)
+    } else {
+        let caption = format!(
+            "The chance of {name} = {} for each run, from a model that {saw}. \
+             The runs of each measured label are spread vertically.",
+            labels[0]
+        );
+        (chances(name, labels, runs), caption)
+    };
+    let stem = file_stem("held-out", fitted.at, quantity);
+    plot.with_panel_height((130 * labels.len() as i32).max(800))
+        .into_figure(stem, caption, numbers(fitted, labels, runs))
+}
 
+/// A row of runs for each measured label, along the chance that the first label was given.
+fn chances(name: &str, labels: &[String], runs: &[HeldOut]) -> Plot {
+    let x = Axis::of_chance(chance_title(name, &labels[0]));
+    let y = Axis::categorical(format!("Measured {name}"), labels).reversed();
     // Runs with like chances follow one another, and so stand well apart.
     let by_chance = |a: &&HeldOut, b: &&HeldOut| {
         (a.measured.total_cmp(&b.measured)).then(a.value.total_cmp(&b.value))
     };
-    let runs = validation
-        .held_out
-        .iter()
-        .sorted_by(by_chance)
-        .collect_vec();
+    let runs = runs.iter().sorted_by(by_chance).collect_vec();
     let place = |at: usize| {
         let offset = (at as f64 * GOLDEN).fract() - 0.5;
         (100.0 * runs[at].value, runs[at].measured + SPREAD * offset)
     };
-    let mut marks = Vec::new();
-    if labels.len() == 2 {
-        marks.push(guide((50.0, y.start), (50.0, y.end)));
-    }
+    let mut marks = vec![guide((50.0, y.start), (50.0, y.end))];
     let mut legend = Vec::new();
-    for (series, (name, right)) in [("likeliest label right", true), ("wrong", false)]
-        .into_iter()
-        .enumerate()
-    {
+    for (words, right) in [("likeliest label right", true), ("wrong", false)] {
         let points = runs
             .iter()
             .positions(|run| is_right(run) == right)
             .map(place)
             .collect_vec();
         if !points.is_empty() {
-            marks.push(Mark::Points(points, Style::series(series)));
-            legend.push(Key::new(name, Style::series(series), Symbol::Marker));
+            marks.push(Mark::Points(points, style(right)));
+            legend.push(Key::new(words, style(right), Symbol::Marker));
         }
     }
-    let caption = format!(
-        "The chance of {} = {} for each run, from a model that {}. \
-         The runs of each measured label are spread vertically.",
-        quantity.bare(),
-        labels[0],
-        what_it_saw(validation)
-    );
-    let height = (150 * labels.len() as i32).max(800);
-    let name = file_stem("held-out", fitted.at, quantity);
     Plot::new(vec![Panel::new(x, y, marks)], legend)
-        .with_panel_height(height)
-        .into_figure(name, caption, numbers(fitted, labels, &validation.held_out))
+}
+
+/// The confusion matrix. Its columns have the rows' numbers, since labels would not fit side by side.
+fn counts(name: &str, labels: &[String], runs: &[HeldOut]) -> Plot {
+    let numbered = labels
+        .iter()
+        .zip(1..)
+        .map(|(label, number)| format!("({number}) {label}"));
+    let y = Axis::categorical(format!("Measured {name}"), numbered).reversed();
+    let x = Axis::categorical(
+        "Likeliest label",
+        (1..=labels.len()).map(|number| format!("({number})")),
+    );
+    let cells = runs
+        .iter()
+        .filter_map(|run| Some((run.measured as usize, run.label?)))
+        .counts();
+    let mut marks = Vec::new();
+    for ((measured, likeliest), count) in cells.into_iter().sorted() {
+        let alike = runs.iter().filter(|run| run.measured as usize == measured);
+        let share = count as f64 / alike.count() as f64;
+        let shade = style(measured == likeliest).faint(0.1 + 0.45 * share);
+        let (column, row) = (likeliest as f64, measured as f64);
+        marks.push(Mark::rectangle(
+            column - 0.5..column + 0.5,
+            row - 0.5..row + 0.5,
+            shade,
+        ));
+        marks.push(Mark::text(
+            (column, row),
+            count.to_string(),
+            Anchor::Centre,
+            INK,
+        ));
+    }
+    Plot::new(vec![Panel::new(x, y, marks)], Vec::new())
+}
+
+fn style(is_right: bool) -> Style {
+    Style::series(usize::from(!is_right))
 }
 
 fn numbers(fitted: Fitted, labels: &[String], runs: &[HeldOut]) -> Frame {

@@ -6,7 +6,7 @@ use crate::plots::failure;
 use crate::plots::view::Predicted;
 
 /// A veil of white is laid at each of these distances from the nearest run, in ranges of the two factors.
-const VEILS: [f64; 8] = [0.18, 0.21, 0.24, 0.27, 0.30, 0.33, 0.36, 0.39];
+const VEILS: [f64; 8] = [0.27, 0.30, 0.33, 0.36, 0.39, 0.42, 0.45, 0.48];
 /// The opacity of a label's region.
 const TINT: f64 = 0.3;
 
