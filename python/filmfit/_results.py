@@ -80,14 +80,35 @@ class Model(_Result):
         numeric = [name for name, levels in self._factors.items() if levels is None]
         return [as_numbers(column) if is_among(column.name, numeric) else column for column in given]
 
+    def _by_response(self, key: str) -> dict[str, Any]:
+        return {response["name"]: response[key] for response in self.summary["responses"]}
+
     @property
     def verdicts(self) -> dict[str, str | None]:
         """For each response: usable, trend_only, no_evidence or too_few; None without validation."""
-        return {response["name"]: response["verdict"] for response in self.summary["responses"]}
+        return self._by_response("verdict")
+
+    @property
+    def suspect_rows(self) -> dict[str, list[int]]:
+        """For each response, the rows that are probably slips or outliers. A frame's rows count from 2."""
+        return self._by_response("suspect_rows")
+
+    @property
+    def group(self) -> dict[str, str | None]:
+        """For each response, the column whose runs share an error, if there is one."""
+        return self._by_response("group")
+
+    @property
+    def order(self) -> dict[str, str | None]:
+        """For each response, the column along which it drifts, if it does."""
+        return self._by_response("order")
 
     @property
     def scores(self) -> Frame:
-        """Held-out scores: one row for each response and kind of model."""
+        """Held-out scores: one row for each response and kind of model.
+
+        For an outcome, `r2` is the skill of its chances, and `aa` the share of labels that were right.
+        """
         return as_frame(
             [
                 {"response": response["name"], **model, "training": model["training"]["r2"]}
@@ -99,9 +120,11 @@ class Model(_Result):
     def predict(self, data: Data, *, level: float = 0.9, reading: Reading | None = None, threads: int = 0) -> Frame:
         """Each row's factors, each response with its interval, and why a row is an extrapolation.
 
+        An outcome has its likeliest label and each label's chance. If runs have failed, there is a "chance of failure".
         One recipe may be a dict, such as {"atmosphere": "O2", "temperature": 550}, a frame's row or a 1-D array.
         """
         level, threads = arguments.number("level", level), arguments.whole("threads", threads)
+        tell(self._core.cautions())
         if is_path(data):
             table = from_path(data, reading, self._factors).table
             tell(table.left_out())
@@ -129,7 +152,7 @@ class Model(_Result):
         reading: Reading | None = None,
         threads: int = 0,
     ) -> Frame:
-        """The recipes most likely to meet goals such as "index>=2.0", with their chances and windows."""
+        """The recipes most likely to meet goals such as "index>=2.0" or "tape=pass", with their chances and windows."""
         options = spec("recipe", locals())
         listed = None if candidates is None else take_candidates(candidates, reading, list(self._factors)).table
         found, notes = self._core.recipe(options, listed, arguments.whole("threads", threads))
@@ -145,6 +168,7 @@ class Model(_Result):
         path = arguments.path(path)
         content, statements = self._core.export(path)
         _core.save(path, content, self._source)
+        tell(self._core.export_notes())
         return statements
 
 

@@ -119,6 +119,16 @@ impl Model {
         fit_json(&self.0, &Keywords).to_string()
     }
 
+    /// The notes on suspect runs.
+    fn cautions(&self) -> Vec<String> {
+        sentences(&self.0.cautions(), &Keywords)
+    }
+
+    /// The same, and what an exported file lacks.
+    fn export_notes(&self) -> Vec<String> {
+        sentences(&text::export::notes(&self.0), &Keywords)
+    }
+
     fn text(&self) -> String {
         plain_text(&text::fit::summary(&self.0), &Keywords)
     }
