@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 import openpyxl
 import pytest
 from conftest import COMMAND, cli
+from logs import as_cells, drifting, troubled
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
@@ -245,3 +247,46 @@ def test_a_remedy_is_a_button_and_reaches_the_command_line(page, lab):
     fit(page)
     press(page, "Downloads")
     expect(page.locator("#commands")).to_contain_text('-x heat -y depth --treat "n.d.=missing"')
+
+
+def test_an_outcome_failures_and_a_slip_reach_the_profiler_and_the_recipes(page):
+    page.evaluate(PASTE, as_cells(troubled()))
+    choose(page, ["heat", "load"], ["index", "tape", "carbon"])
+    fit(page)
+    expect(page.frame_locator("#fit-report").get_by_text("6 runs failed")).to_be_visible()
+    picture(page, "findings")
+    press(page, "Profiler")
+    expect(page.locator("#findings")).to_contain_text("Row 7 has index")
+    expect(page.locator("#findings")).to_contain_text("“Bounds: carbon=..”")
+    page.get_by_label("Goal for tape").select_option("fail")
+    page.get_by_role("spinbutton", name="heat").fill("600")
+    page.get_by_role("spinbutton", name="load").fill("400")
+    expect(page.get_by_label("Predicted Chance of failing")).to_have_text(re.compile(r"[6-9]\d %"))
+    expect(page.locator("#grid")).to_contain_text("chance of fail")
+    picture(page, "outcome-profiler")
+    page.get_by_label("Goal for tape").select_option("pass")
+    expect(page.locator("#chance")).to_have_text(re.compile(r"^(<1|1?\d) % chance"))
+    press(page, "Find recipes")
+    expect(page.locator("#recipe-result thead")).to_contain_text("failing")
+    expect(page.locator("#recipe-result tbody tr").first).to_contain_text("%, fail")
+    picture(page, "outcome-recipes")
+    assert "--" not in page.locator("#explore").text_content()
+
+
+def test_the_group_the_order_and_bounds_have_fields(page):
+    page.evaluate(PASTE, as_cells(drifting()))
+    choose(page, ["power"], ["rate"])
+    page.get_by_text("Groups, drift and bounds").click()
+    page.get_by_label("Group by").select_option("boat")
+    page.get_by_label("Order by").select_option("stamp")
+    page.get_by_label("Bounds").fill("rate=0..")
+    picture(page, "circumstances")
+    fit(page)
+    page.reload()
+    press(page, "Profiler")
+    for words in ("same boat share an error", "drifts along stamp", "at or above 0"):
+        expect(page.locator("#findings")).to_contain_text(words)
+    press(page, "Suggest next runs")
+    expect(page.locator("#suggest-result tbody tr")).to_have_count(4)
+    press(page, "Downloads")
+    assert page.locator("#commands").inner_text().count("--group boat --order stamp") == 2
