@@ -246,7 +246,7 @@ def test_a_remedy_is_a_button_and_reaches_the_command_line(page, lab):
     expect(page.locator("#notes")).not_to_contain_text("gives no value")
     fit(page)
     press(page, "Downloads")
-    expect(page.locator("#commands")).to_contain_text('-x heat -y depth --treat "n.d.=missing"')
+    expect(page.locator("#commands")).to_contain_text("-x heat -y depth --treat n.d.=missing")
 
 
 def test_an_outcome_failures_and_a_slip_reach_the_profiler_and_the_recipes(page):

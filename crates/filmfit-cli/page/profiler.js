@@ -129,8 +129,8 @@ function paint(profile, recipe) {
       const placed = factor.runs.flatMap((setting, run) => {
         const measured = row.runs[run];
         if (setting === null || measured === null) return [];
-        // A suspect value may lie beyond the scale, and then stands on its edge.
-        const place = `${x(setting)} ${y(Math.max(spans[r][0], Math.min(spans[r][1], measured)))}`;
+        // A suspect value may lie beyond the scale, and then stands just inside its edge.
+        const place = `${x(setting)} ${row.marks[run] === "suspect" ? Math.max(5, Math.min(95, Number(y(measured)))) : y(measured)}`;
         return [{ place, mark: row.marks[run], isNear: distances[run] === Number(differs[f][run]) }];
       });
       const runs = (/** @type {boolean} */ near) => dots(placed.flatMap(({ place, mark, isNear }) => (!mark && isNear === near ? [place] : [])));

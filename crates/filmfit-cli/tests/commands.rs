@@ -221,10 +221,8 @@ fn every_command_tells_of_the_rows_that_it_left_out() {
 #[test]
 fn inspect_shows_the_cell_that_stops_a_fit_first() {
     let lab = Lab::new();
-    lab.write(
-        "odd.csv",
-        include_bytes!("../../filmfit/tests/cases/hidden_odd.csv"),
-    );
+    let table = include_str!("../../filmfit/tests/cases/hidden_odd.csv");
+    lab.write("odd.csv", table.replace("≥90", "n.d."));
     let printed = lab.text("inspect odd.csv");
     let mut odd = printed.lines().skip_while(|line| *line != "Odd cells");
     assert!(odd.nth(2).unwrap().starts_with("C60"));

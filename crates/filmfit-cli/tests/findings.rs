@@ -273,7 +273,7 @@ fn a_slipped_setting_is_left_off_the_axes_and_is_not_cured_by_more_runs() {
         &format!("heat,load,y\n{}\n", (0..12).map(row).join("\n")),
         "",
     );
-    fitted.says(&["for a slip before you add runs"]);
+    fitted.says(&["row 8", "for a slip"]);
     has(&fitted.report, &["Beyond the axes: heat 6000 in row 8"]);
     assert!(
         ticks(&fitted.figure("curves"))

@@ -12,7 +12,7 @@ type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
 
 const PER_MILLIMETRE: f64 = 20.0;
 const MARKER_RADIUS: i32 = 17;
-/// A series with more points than this has smaller markers.
+/// A panel has smaller markers if one of its series has more points than this.
 const CROWD: usize = 80;
 
 /// The plot as SVG, sized in millimetres.
@@ -86,8 +86,19 @@ fn draw_panel(canvas: &Canvas, panel: &Panel, layout: &PanelLayout) -> Drawn {
         .y_label_area_size(left_room)
         .right_y_label_area_size(layout.y_axis_room - left_room)
         .build_cartesian_2d(layout.x.clone(), layout.y.clone())?;
+    let is_crowd = |mark: &Mark| matches!(mark, Mark::Points(points, _) if points.len() > CROWD);
+    let radius = match panel.marks.iter().any(is_crowd) {
+        true => MARKER_RADIUS * 2 / 3,
+        false => MARKER_RADIUS,
+    };
     for mark in &panel.marks {
-        draw_mark(canvas, &chart, mark, layout.width.min(LONGEST_LABEL))?;
+        draw_mark(
+            canvas,
+            &chart,
+            mark,
+            radius,
+            layout.width.min(LONGEST_LABEL),
+        )?;
     }
     if panel.framing != Framing::None {
         draw_axes(canvas, &mut chart, layout)?;
@@ -117,7 +128,7 @@ fn draw_axes(canvas: &Canvas, chart: &mut Chart, layout: &PanelLayout) -> Drawn 
     pen::outline(canvas, rectangle(top_left, bottom_right), stroke)
 }
 
-fn draw_mark(canvas: &Canvas, chart: &Chart, mark: &Mark, text_room: i32) -> Drawn {
+fn draw_mark(canvas: &Canvas, chart: &Chart, mark: &Mark, radius: i32, text_room: i32) -> Drawn {
     let positions = |points: &[Point]| {
         points
             .iter()
@@ -131,10 +142,6 @@ fn draw_mark(canvas: &Canvas, chart: &Chart, mark: &Mark, text_room: i32) -> Dra
             .iter()
             .try_for_each(|ends| pen::line(canvas, positions(ends), style, THIN)),
         Mark::Points(points, style) => {
-            let radius = match points.len() {
-                0..=CROWD => MARKER_RADIUS,
-                _ => MARKER_RADIUS * 2 / 3,
-            };
             let mut centres = positions(points).into_iter().unique();
             centres.try_for_each(|centre| pen::marker(canvas, centre, radius, style))
         }

@@ -1,6 +1,6 @@
-//! How every figure shows failure: a cross for a run, and hatching where runs are likely to fail.
+//! The hatching by which every figure shows where runs are likely to fail.
 
-use crate::figure::{GREY, INK, Key, Pattern, Style, Symbol};
+use crate::figure::{GREY, Key, Style, Symbol};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -8,10 +8,6 @@ use std::ops::Range;
 pub(super) const LIKELY: f64 = 0.5;
 pub(super) const ABOUT_HATCHING: &str =
     " Hatching shows where over half of the runs are expected to fail.";
-
-pub(super) fn cross() -> Style {
-    Style::plain(INK).with_pattern(Pattern::Cross)
-}
 
 pub(super) fn hatching() -> Style {
     Style::plain(GREY)

@@ -1,6 +1,5 @@
 //! What a run's value is worth, and the marker that says so in every figure.
 
-use super::failure;
 use crate::figure::{INK, Key, Pattern, Style, Symbol};
 use filmfit::dataset::Side;
 use filmfit::fit::Findings;
@@ -44,7 +43,7 @@ impl Standing {
             Self::BelowLimit => series.with_pattern(Pattern::TriangleDown).hollow(),
             Self::AboveLimit => series.with_pattern(Pattern::TriangleUp).hollow(),
             Self::Suspect => Style::plain(INK).with_pattern(Pattern::Square).hollow(),
-            Self::Failed => failure::cross().faint(series.opacity),
+            Self::Failed => series.with_pattern(Pattern::Cross),
         }
     }
 

@@ -105,6 +105,10 @@ impl<'a> View<'a> {
         self.labels.len() > 2
     }
 
+    pub fn has_failed_runs(&self) -> bool {
+        self.runs.iter().any(|run| run.standing == Standing::Failed)
+    }
+
     /// The title of the response's axis.
     pub fn title(&self) -> String {
         match self.labels.first() {

@@ -1,6 +1,6 @@
 //! The process window of a recipe.
 
-use super::{MOST_PANELS, failure};
+use super::MOST_PANELS;
 use crate::figure::{Axis, Figure, GREY, INK, Key, Mark, Panel, Pattern, Plot, Style, Symbol};
 use filmfit::dataset::Factor;
 use filmfit::decide::{Found, Objective, Window};
@@ -159,7 +159,7 @@ fn legend(goals: &[SeparateGoal], can_fail: bool) -> Vec<Key> {
 }
 
 fn failing_style() -> Style {
-    failure::cross().faint(0.7)
+    Style::plain(INK).with_pattern(Pattern::Cross).faint(0.7)
 }
 
 fn recipe_style() -> Style {

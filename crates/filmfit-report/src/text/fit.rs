@@ -43,7 +43,7 @@ fn change(fitted: Fitted, effect: &Effect) -> String {
     let sign = if effect.change > 0.0 { "+" } else { "" };
     if fitted.labels().is_some() {
         let change = 100.0 * effect.change;
-        let uncertainty = (100.0 * effect.uncertainty).ceil();
+        let uncertainty = (100.0 * effect.uncertainty).round().max(1.0);
         return format!("{sign}{change:.0} ± {uncertainty} points");
     }
     let precision = effect.uncertainty.max(1e-3 * effect.change.abs());

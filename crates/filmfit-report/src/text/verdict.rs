@@ -40,7 +40,10 @@ pub fn meaning(fitted: Fitted, validation: &Validation) -> Message {
             percent(scores.r2.unwrap_or(0.0))
         ),
         (None, false) => "Held-out runs are not predicted clearly better than by their mean".into(),
-        (Some(_), true) => "The model predicts the labels of held-out runs".into(),
+        (Some(_), true) if validation.verdict == Verdict::Usable => {
+            "The model predicts held-out labels well".into()
+        }
+        (Some(_), true) => "The model predicts held-out labels better than guessing does".into(),
         (Some(_), false) => {
             "Held-out labels are not predicted clearly better than by how common each is".into()
         }
@@ -92,6 +95,10 @@ fn advice(fitted: Fitted, validation: &Validation) -> Message {
         Verdict::Usable => {
             says("Use it inside the measured ranges, and confirm a chosen recipe with a run.")
         }
+        Verdict::TrendOnly if !odd_rows.is_empty() => says(&format!(
+            "Trust its directions more than its numbers, and check {} for a slip.",
+            rows(odd_rows)
+        )),
         _ if !odd_rows.is_empty() => says(&format!(
             "Check {} for a slip before you add runs.",
             rows(odd_rows)

@@ -6,7 +6,7 @@ mod sweep;
 use super::standing::{Standing, describe_suspects};
 use super::view::View;
 use super::{MOST_PANELS, failure, file_stem, list_height};
-use crate::figure::{Figure, GREY, Key, Plot, Style, Symbol, text_width};
+use crate::figure::{Figure, GREY, INK, Key, Plot, Style, Symbol, text_width};
 use filmfit::{Model, Result};
 use itertools::Itertools;
 use sweep::{Level, Orientation, Sweeps};
@@ -122,7 +122,9 @@ fn grid(view: &View, factors: &[usize], grouping: &Grouping, part: usize) -> Res
     }
     let is_hatched = drawn.iter().any(|sweep| !sweep.failing.is_empty());
     let y = sweeps.response_axis();
-    let panels = drawn.into_iter().map(|sweep| sweep.into_panel(y.clone()));
+    let panels = drawn
+        .into_iter()
+        .map(|sweep| sweep.into_panel(view, y.clone()));
     let legend = if has_number(view, factors) {
         legend(view, grouping.legend(view), Style::series(0), is_hatched)
     } else {
@@ -145,6 +147,12 @@ fn legend(view: &View, mut series: Vec<Key>, runs: Style, is_hatched: bool) -> V
         let key = |(place, label)| Key::new(label, Style::series(place), Symbol::LineAndMarker);
         series.extend(view.labels.iter().enumerate().map(key));
     }
+    // Among several series, such a key is for all of them.
+    let runs = if series.is_empty() {
+        runs
+    } else {
+        Style::plain(INK)
+    };
     let mut standings = Standing::among(view.runs.iter().map(|run| run.standing));
     standings.retain(|&standing| standing != Standing::Measured || series.is_empty());
     series.extend(standings.into_iter().map(|standing| standing.key(runs)));
@@ -155,12 +163,12 @@ fn legend(view: &View, mut series: Vec<Key>, runs: Style, is_hatched: bool) -> V
 /// The sentences, after a space, on what a reader could not tell from the legend.
 fn describe_marks(view: &View, factors: &[usize], is_hatched: bool) -> String {
     let mut words = match view.labels {
-        [_, _, _, ..] => " Runs stand in a row for each label, above the curves.".to_owned(),
+        [_, _, _, ..] => " Runs stand in a row for each label, beyond 100 %.".to_owned(),
         [first, other] => format!(" Runs stand at 100 % for {first} and at 0 for {other}."),
         _ => describe_suspects(view.findings),
     };
-    if view.runs.iter().any(|run| run.standing == Standing::Failed) {
-        words += " Failed runs have no value, and stand along the factor's axis.";
+    if view.has_failed_runs() {
+        words += " Failed runs have no value, and stand in a strip of their own.";
     }
     if is_hatched {
         words += failure::ABOUT_HATCHING;
@@ -209,7 +217,7 @@ fn list(view: &View, category: usize) -> Result<Figure> {
     let sweep = sweeps.along_category(category, Orientation::Sideways)?;
     let height = list_height(sweep.factor_axis.ticks.len()).max(400);
     let is_hatched = !sweep.failing.is_empty();
-    let panel = sweep.into_panel(sweeps.response_axis());
+    let panel = sweep.into_panel(view, sweeps.response_axis());
     let name = file_stem(
         &format!("levels{}", category + 1),
         view.response,

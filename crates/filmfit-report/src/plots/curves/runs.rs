@@ -1,6 +1,6 @@
 //! The runs in a panel of curves.
 
-use crate::figure::{Axis, Mark, Point, Style};
+use crate::figure::{Axis, INK, Mark, Point, Style};
 use crate::plots::MOST_POINTS;
 use crate::plots::standing::Standing;
 use crate::plots::view::{Run, View};
@@ -55,6 +55,7 @@ pub(super) fn dots(
     let dot = |(_, &run): (usize, &&Run)| {
         let is_near = is_near(run);
         let series = match view.has_many_labels() {
+            true if run.standing == Standing::Failed => Style::plain(INK),
             true => Style::series(run.measured as usize),
             false => series,
         };
@@ -86,10 +87,19 @@ pub(super) fn with_room(view: &View, mut axis: Axis) -> Axis {
     if view.has_many_labels() {
         axis.end = height(view, 0.0) + LABEL_ROW;
     }
-    if view.runs.iter().any(|run| run.standing == Standing::Failed) {
+    if view.has_failed_runs() {
         axis.start = axis.at_share(-FAILED_ROW);
     }
     axis
+}
+
+/// The values on an axis from [`with_room`] at which its scale ends, and those rows begin.
+pub(super) fn borders(view: &View, response: &Axis) -> Vec<f64> {
+    let of_labels = view.has_many_labels().then_some(100.0 + LABEL_ROW / 2.0);
+    let of_failed = view
+        .has_failed_runs()
+        .then(|| response.at_share(FAILED_ROW / (1.0 + FAILED_ROW)));
+    of_labels.into_iter().chain(of_failed).collect()
 }
 
 /// The marks of the dots that are near, or of those that are not. `place` takes (factor, response).
@@ -102,7 +112,7 @@ pub(super) fn marks(
     let mut series: Vec<(Style, Vec<Point>)> = Vec::new();
     for dot in dots.iter().filter(|dot| dot.is_near == near) {
         let height = match dot.height.is_nan() {
-            true => response.at_share(0.6 * FAILED_ROW),
+            true => response.at_share(0.5 * FAILED_ROW / (1.0 + FAILED_ROW)),
             false => dot.height,
         };
         let point = place((dot.along, height));

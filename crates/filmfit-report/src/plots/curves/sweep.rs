@@ -2,9 +2,9 @@
 
 use super::runs::{self, Dot};
 use crate::figure::{Axis, GREY, INK, Mark, Panel, Pattern, Point, Style};
-use crate::plots::failure;
 use crate::plots::standing::Standing;
 use crate::plots::view::{Predicted, View};
+use crate::plots::{failure, guide};
 use filmfit::Result;
 use filmfit::numbers::spaced;
 use filmfit::table::Frame;
@@ -72,7 +72,7 @@ impl Sweep {
         }
     }
 
-    pub fn into_panel(self, response_axis: Axis) -> Panel {
+    pub fn into_panel(self, view: &View, response_axis: Axis) -> Panel {
         let orientation = self.orientation;
         let hatch = |stretch: Range<f64>| {
             let (x, y) = orientation.arrange((stretch, response_axis.start..response_axis.end));
@@ -83,9 +83,15 @@ impl Sweep {
                 orientation.arrange(point)
             })
         };
+        let border = |value: f64| {
+            let end = |along: f64| orientation.arrange((along, value));
+            guide(end(self.factor_axis.start), end(self.factor_axis.end))
+        };
+        let borders = runs::borders(view, &response_axis).into_iter().map(border);
         let hatching = self.failing.into_iter().map(hatch);
         let marks = chain!(
             hatching,
+            borders,
             self.bands,
             dots(false),
             self.predictions,

@@ -21,7 +21,7 @@ struct Run {
     standing: Standing,
 }
 
-/// How a value is compared with that of the next run.
+/// How a value is compared with that of the first run.
 #[derive(Clone, Copy, PartialEq)]
 enum Measure {
     Difference,
@@ -38,7 +38,8 @@ impl Measure {
                 .map(|run| (run.measured - steady(run)).abs())
                 .sum()
         };
-        let is_positive = drift.last > 0.0 && runs.iter().all(|run| run.next > 0.0);
+        let is_positive =
+            drift.first.min(drift.last) > 0.0 && runs.iter().all(|run| run.next > 0.0);
         let as_share = misfit(&|run| run.next * run.level / drift.last);
         let as_amount = misfit(&|run| run.next + run.level - drift.last);
         if is_positive && as_share < as_amount {
@@ -48,10 +49,11 @@ impl Measure {
         }
     }
 
-    fn of(self, value: f64, next: f64) -> f64 {
+    /// How far `value` is from what its recipe gave at first. `next` is what it will give in the next run.
+    fn since_first(self, value: f64, next: f64, drift: &Drift) -> f64 {
         match self {
-            Self::Difference => value - next,
-            Self::Percent => 100.0 * (value / next - 1.0),
+            Self::Difference => value - (next + drift.first - drift.last),
+            Self::Percent => 100.0 * (value / (next * drift.first / drift.last) - 1.0),
         }
     }
 
@@ -79,11 +81,11 @@ pub fn drift(model: &Model, response: usize) -> Result<Option<Figure>> {
     let places = (1..=runs.len()).map(|place| place as f64).collect_vec();
     let heights = runs
         .iter()
-        .map(|run| measure.of(run.measured, run.next))
+        .map(|run| measure.since_first(run.measured, run.next, drift))
         .collect_vec();
     let line = runs
         .iter()
-        .map(|run| measure.of(run.level, drift.last))
+        .map(|run| measure.since_first(run.level, drift.last, drift))
         .collect_vec();
 
     let order_name = without_unit(&order.name);
@@ -112,8 +114,8 @@ pub fn drift(model: &Model, response: usize) -> Result<Option<Figure>> {
     }
 
     let caption = format!(
-        "Drift of {} along {order_name}: how far each measurement lies{} above what its recipe is \
-         predicted to give in the next run. The line is the model's net change, spread evenly over time.{}",
+        "Drift of {} along {order_name}: how far each measurement lies{} from what its recipe \
+         would have given in the first run. The line is the model's net change, spread evenly over time.{}",
         quantity.bare(),
         if measure == Measure::Percent {
             ", in per cent,"
