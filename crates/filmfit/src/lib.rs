@@ -67,7 +67,7 @@ pub use error::{Error, Result};
 pub use files::make_folder;
 pub use fit::{Model, fit};
 pub use message::Message;
-pub use model::gp::empirical_bayes;
+pub use model::gp::{convergence, empirical_bayes};
 pub use progress::{Progress, Silent};
 pub use saving::{Content, Destination, save_figure};
 pub use spec::{
@@ -83,7 +83,3 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const DEFAULT_SEED: u64 = 1;
 /// The share of new runs that an interval should hold, unless another is given.
 pub const DEFAULT_LEVEL: f64 = 0.9;
-
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

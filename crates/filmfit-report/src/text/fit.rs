@@ -29,6 +29,14 @@ pub fn kind_name(kind: Kind) -> &'static str {
     }
 }
 
+/// The same in one response's comparison. Where the model knows a drift, so does the guess that it must beat.
+pub(super) fn compared_name(fitted: Fitted, kind: Kind) -> &'static str {
+    match (kind, &fitted.findings.discoveries.drift) {
+        (Kind::Mean, Some(_)) => "Guessing from the drift alone",
+        _ => kind_name(kind),
+    }
+}
+
 /// How to read the tables of scores: a sentence for numbers and one for outcomes, as far as the model has them.
 pub fn about_scores(model: &Model) -> String {
     let about = |fitted: Fitted| match fitted.labels() {
@@ -167,7 +175,7 @@ pub fn comparison(fitted: Fitted, validation: &Validation) -> Listing {
     let row = |comparison: &Comparison| {
         let star = if comparison.model == chosen { " *" } else { "" };
         vec![
-            format!("{}{star}", kind_name(comparison.model)),
+            format!("{}{star}", compared_name(fitted, comparison.model)),
             score(comparison.training.r2),
             score(comparison.held_out.r2),
             size(comparison.held_out.rmse),

@@ -39,6 +39,9 @@ pub fn meaning(fitted: Fitted, validation: &Validation) -> Message {
             "The model explains {} of the variation in held-out runs",
             percent(scores.r2.unwrap_or(0.0))
         ),
+        (None, false) if fitted.findings.discoveries.drift.is_some() => {
+            "Held-out runs are not predicted clearly better than by the drift alone".into()
+        }
         (None, false) => "Held-out runs are not predicted clearly better than by their mean".into(),
         (Some(_), true) if validation.verdict == Verdict::Usable => {
             "The model predicts held-out labels well".into()
@@ -151,6 +154,7 @@ pub fn errors(fitted: Fitted, validation: &Validation) -> Option<String> {
     let amount = |error: f64| findings.quantity.amount(significant(error, 2));
     let error = amount(scores(fitted, validation).rmse?);
     let error_of_mean = amount(validation.of(Kind::Mean)?.held_out.rmse?);
+    let guess = super::fit::compared_name(fitted, Kind::Mean).to_lowercase();
     let repeatability = match findings.repeatability {
         Some(noise) => format!("; repeatability: {}", amount(noise)),
         None => String::new(),
@@ -158,7 +162,7 @@ pub fn errors(fitted: Fitted, validation: &Validation) -> Option<String> {
     let runs = validation.held_out.iter().filter(|run| !run.is_suspect);
     let inside = runs.clone().filter(|run| run.is_inside()).count();
     Some(format!(
-        "Typical held-out error: {error} (guessing the mean: {error_of_mean}{repeatability}). \
+        "Typical held-out error: {error} ({guess}: {error_of_mean}{repeatability}). \
          {inside} of {} held-out runs fell inside their 90 % interval.",
         runs.count()
     ))

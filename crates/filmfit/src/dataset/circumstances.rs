@@ -1,5 +1,8 @@
 //! What a table says of its runs apart from their recipes: which were made together, and when.
 
+use super::Recipes;
+use crate::numbers::quantile;
+use itertools::Itertools;
 use serde::Serialize;
 
 /// Why runs may share an error.
@@ -34,6 +37,30 @@ pub struct Order {
     pub is_stated: bool,
     /// Each run's number, or its date in days. All are finite.
     pub times: Vec<f64>,
+}
+
+impl Order {
+    /// The places of the runs, the earliest first. Those of one time keep the sheet's order.
+    pub(crate) fn sequence(&self) -> Vec<usize> {
+        let runs = 0..self.times.len();
+        runs.sorted_by(|&a, &b| self.times[a].total_cmp(&self.times[b]))
+            .collect()
+    }
+
+    /// Moves a time that lies alone, far from all others, as a mistyped year does, and returns its run.
+    /// It gets its neighbour's time if the rows are in order, and otherwise the median.
+    pub(super) fn mend_far_time(&mut self) -> Option<usize> {
+        let run = Recipes::new(1, self.times.chunks(1)).far_run(0)?;
+        let mut others = self.times.clone();
+        others.remove(run);
+        let is_in_order = others.is_sorted() || others.iter().rev().is_sorted();
+        self.times[run] = if is_in_order {
+            others[run.saturating_sub(1)]
+        } else {
+            quantile(&others, 0.5)
+        };
+        Some(run)
+    }
 }
 
 /// The groupings and the order that a model may take in.

@@ -5,11 +5,10 @@ use crate::numbers::range;
 
 /// A response rests on a value if this many runs measured exactly that, and none passed it.
 const RUNS_AT_REST: usize = 2;
-/// It crowds toward zero if at least three runs, and this share of all, are under a tenth of the
-/// largest. Of values that fall in a line, a tenth would be.
-const CROWDED_SHARE: f64 = 0.3;
+/// It crowds toward a value if, for one of these pairs, a tenth or a hundredth of its range holds that
+/// share of the runs. Values that fall in a line would put only a tenth or a hundredth of them there.
+const CROWDS: [(f64, f64); 2] = [(0.1, 0.3), (0.01, 0.08)];
 const FEWEST_CROWDED: usize = 3;
-const NEAR: f64 = 0.1;
 /// Runs that crowd toward 1 or 100 show a share only if one comes within this much of it.
 const NEARLY_WHOLE: f64 = 0.01;
 
@@ -25,8 +24,8 @@ impl Sample {
         let rests_on_zero = low >= 0.0
             && (whole.is_some()
                 || self.rests_on(0.0)
-                || self.crowds_toward(0.0, NEAR * high)
-                || self.has_detection_limit());
+                || self.crowds_toward(0.0, high)
+                || (self.has_detection_limit() && !self.is_signed));
         let natural = Bounds {
             lower: rests_on_zero.then_some(0.0),
             upper: whole,
@@ -39,7 +38,7 @@ impl Sample {
         [1.0, 100.0].into_iter().find(|&whole| {
             (0.0..whole / 2.0).contains(&low)
                 && (whole * (1.0 - NEARLY_WHOLE)..=whole).contains(&high)
-                && self.crowds_toward(whole, NEAR * (whole - low) / 2.0)
+                && self.crowds_toward(whole, (whole - low) / 2.0)
                 && !self.sides.contains(&Side::Above)
         })
     }
@@ -48,9 +47,12 @@ impl Sample {
         self.y.iter().filter(|&&y| y == value).count() >= RUNS_AT_REST
     }
 
-    fn crowds_toward(&self, value: f64, reach: f64) -> bool {
-        let near = self.y.iter().filter(|&y| (y - value).abs() < reach).count();
-        near >= FEWEST_CROWDED && near as f64 >= CROWDED_SHARE * self.len() as f64
+    fn crowds_toward(&self, value: f64, span: f64) -> bool {
+        CROWDS.iter().any(|&(reach, share)| {
+            let is_near = |&run: &usize| (self.y[run] - value).abs() < reach * span;
+            let near = self.exact_runs().filter(is_near).count();
+            near >= FEWEST_CROWDED && near as f64 >= share * self.len() as f64
+        })
     }
 
     /// What is too small to detect is an amount, which cannot be negative.

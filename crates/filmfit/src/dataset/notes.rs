@@ -179,6 +179,13 @@ fn note_far_settings(data: &mut Dataset) {
     }
 }
 
+pub(super) fn about_far_time(name: &str, row: u32) -> Message {
+    let words = format!(
+        "{name} in row {row} is far from that of all other runs; check the cell. In the search for a drift, the run is placed among the others."
+    );
+    about_column(name, words).at(|place| place.rows = vec![row])
+}
+
 /// That it has limits, never varies, or may be an outcome.
 fn about_response(response: &Response, sheet_rows: &[u32]) -> Option<Message> {
     let name = &response.quantity.name;

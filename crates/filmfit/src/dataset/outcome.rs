@@ -10,7 +10,7 @@ use itertools::Itertools;
 use std::cmp::Reverse;
 
 const FAVOURABLE: &str = "pass passed ok okay good yes y true 1 success successful succeeded \
-    accept accepted intact works worked";
+    accept accepted intact works worked desirable desired stable formed printable uniform";
 const UNFAVOURABLE: &str = "fail failed failure no not n nok ng bad poor false 0 reject rejected \
     crack cracks cracked peeled delaminated broken shorted scrap";
 /// So many labels, none of which repeats, are the runs' names.

@@ -23,6 +23,7 @@ impl Dataset {
             circumstances: self.circumstances.subset(&runs),
             bounds: response.bounds,
             whole: response.whole,
+            is_signed: response.quantity.is_signed(),
             runs,
         }
     }
@@ -39,9 +40,14 @@ impl Dataset {
             sides: vec![Side::Exact; runs.len()],
             errors: vec![0.0; runs.len()],
             labels: Some(2),
-            circumstances: Circumstances::default(),
+            // The sites of a wafer fail together.
+            circumstances: Circumstances {
+                order: None,
+                ..self.circumstances.subset(&runs)
+            },
             bounds: None,
             whole: None,
+            is_signed: false,
             runs,
         }
     }

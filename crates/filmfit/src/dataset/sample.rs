@@ -28,6 +28,8 @@ pub(crate) struct Sample {
     pub bounds: Option<Bounds>,
     /// 100 or 1, for a share of a whole.
     pub whole: Option<f64>,
+    /// Whether its name says that it may be negative.
+    pub is_signed: bool,
 }
 
 impl Sample {
@@ -46,6 +48,7 @@ impl Sample {
             labels: self.labels,
             circumstances: self.circumstances.subset(indices),
             whole: self.whole,
+            is_signed: self.is_signed,
             bounds: self.bounds,
         }
     }
@@ -75,6 +78,11 @@ impl Sample {
         self.sides.iter().positions(|&side| side == Side::Exact)
     }
 
+    /// Whether it has only measured numbers, from which every kind of model can learn.
+    pub fn is_plain(&self) -> bool {
+        self.labels.is_none() && self.exact_runs().count() == self.len()
+    }
+
     /// The same runs, known only to lie above zero or below it.
     pub fn of_sides(&self, is_above: impl Fn(usize) -> bool) -> Self {
         let side = |run| {
@@ -91,6 +99,15 @@ impl Sample {
             labels: None,
             ..self.clone()
         }
+    }
+
+    /// The same runs with their time as the only factor, if they have an order.
+    pub fn by_time_alone(&self) -> Option<Self> {
+        let mut sample = self.clone();
+        let order = sample.circumstances.order.take()?;
+        sample.recipes = Recipes::new(1, order.times.chunks(1));
+        sample.categorical = vec![false];
+        Some(sample)
     }
 
     /// The runs of each recipe, where 299.8 and 300.1 °C are one setting.

@@ -112,6 +112,12 @@ impl Dataset {
         data.responses.iter().try_for_each(check_some_exact)?;
         data.circumstances = structure::circumstances(&data, table, &kept, &chosen, selection)?;
         notes::add(&mut data);
+        if let Some(order) = &mut data.circumstances.order
+            && let Some(run) = order.mend_far_time()
+        {
+            data.notes
+                .push(notes::about_far_time(&order.name, data.rows[run]));
+        }
         Ok(data)
     }
 

@@ -1,6 +1,6 @@
 //! Where the process is usually run: without the runs that failed, and without a slipped setting.
 
-use super::Dataset;
+use super::{Dataset, Recipes};
 use crate::numbers::{quantile, range, varies};
 use itertools::Itertools;
 
@@ -45,10 +45,15 @@ impl Dataset {
     }
 
     fn far_run(&self, factor: usize) -> Option<usize> {
-        if self.factors[factor].levels.is_some() {
-            return None;
-        }
-        let column = self.recipes.column(factor);
+        let is_number = self.factors[factor].levels.is_none();
+        self.recipes.far_run(factor).filter(|_| is_number)
+    }
+}
+
+impl Recipes {
+    /// The run whose setting of a numerical factor lies alone, far from all others.
+    pub(crate) fn far_run(&self, factor: usize) -> Option<usize> {
+        let column = self.column(factor);
         let set = column.clone().filter(|value| !value.is_nan());
         let distinct = set.sorted_by(f64::total_cmp).dedup().collect_vec();
         let ends = [distinct.split_first()?, distinct.split_last()?];

@@ -26,8 +26,8 @@ const MARGIN: f64 = 0.3;
 const ABOUT: f64 = 0.08;
 const CROWDED: f64 = 0.01;
 /// The power of the chance that a run works. The model knows least where runs fail, so at 1 its promise
-/// there would outweigh the risk. Chosen on seeds of `benchmarks/loop.py` other than those it reports.
-const CAUTION: f64 = 4.0;
+/// there would outweigh the risk. Chosen on the cliff of `benchmarks/loop.py`, with seeds 100 to 159.
+const CAUTION: f64 = 2.5;
 /// Keeps a logarithm finite.
 const FLOOR: f64 = 1e-9;
 
@@ -87,9 +87,7 @@ impl<'a> Acquisition<'a> {
         };
         let improvements = self.targets.iter().map(improvement).collect_vec();
         let gains = self.forecast.log_improvement(&improvements, recipes)?;
-        let chances =
-            self.forecast
-                .log_chance(&self.limits, recipes, crate::knob("CAUTION", CAUTION))?;
+        let chances = self.forecast.log_chance(&self.limits, recipes, CAUTION)?;
         let scores = izip!(recipes.iter(), gains, chances);
         Ok(scores
             .map(|(recipe, gain, chance)| self.standing(recipe) + gain + chance)

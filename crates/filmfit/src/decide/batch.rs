@@ -178,8 +178,14 @@ fn chance_of_record(model: &Model, objective: &Objective, run: &Recipes) -> Resu
         .chances(&[limits], run)?
         .together;
     let name = response.quantity.bare();
+    let has_suspects = !model.learned(objective.response).suspects().is_empty();
+    let aside = if has_suspects {
+        ", apart from suspect rows"
+    } else {
+        ""
+    };
     Ok(format!(
-        "{} chance of the best {name} so far",
+        "{} chance of the best {name} so far{aside}",
         percent(chance[0])
     ))
 }

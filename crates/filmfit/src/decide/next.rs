@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::objective::Objective;
 use super::{Suggestions, check_count};
-use crate::dataset::{Dataset, Sample, Standing};
+use crate::dataset::{Dataset, Sample};
 use crate::design::blank;
 use crate::error::{message, require};
 use crate::fit::{Findings, Model, Predictions};
@@ -191,20 +191,29 @@ fn fit_over(data: &Dataset, space: &Space, spec: &Spec, progress: &dyn Progress)
             )
         })
         .collect_vec();
-    // A Gaussian process has intervals and a quick test of evidence of its own, but that test knows
-    // neither groups nor labels.
-    let mut groupings = data.circumstances.groupings.iter();
-    let needs_folds = spec.fit.model != Kind::Gp
-        || groupings.any(|grouping| grouping.standing != Standing::Crossed)
-        || data
-            .responses
-            .iter()
-            .any(|response| response.levels.is_some());
-    let settings = FitSettings {
-        validate: spec.fit.validate && needs_folds,
-        ..spec.fit.clone()
+    let fit = |validate: bool| {
+        let settings = FitSettings {
+            validate,
+            ..spec.fit.clone()
+        };
+        Model::over(data.clone(), &ranges, &settings, progress)
     };
-    Model::over(data.clone(), &ranges, &settings, progress)
+    // A Gaussian process of numbers has intervals and a quick test of evidence, unless it has found
+    // groups, drift or regimes.
+    let has_labels = data
+        .responses
+        .iter()
+        .any(|response| response.levels.is_some());
+    if !spec.fit.validate || spec.fit.model != Kind::Gp || has_labels {
+        return fit(spec.fit.validate);
+    }
+    let model = fit(false)?;
+    let mut processes = (0..data.responses.len()).filter_map(|at| model.learned(at).process());
+    if processes.all(|process| process.is_plain()) {
+        Ok(model)
+    } else {
+        fit(true)
+    }
 }
 
 /// Fills the batch, and gives notes where the model is not what chose the runs, or should not be trusted.

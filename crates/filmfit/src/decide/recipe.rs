@@ -9,7 +9,7 @@ use crate::dataset::{Dataset, Recipes};
 use crate::error::{message, require};
 use crate::fit::{JointForecast, Model};
 use crate::message::Remedy;
-use crate::numbers::{percent, plain};
+use crate::numbers::percent;
 use crate::progress::Meter;
 use crate::space::{Space, key};
 use crate::spec::RecipeSettings;
@@ -358,12 +358,7 @@ impl Problem<'_> {
                 .find_map(|end| blind.limit_before(end))
             {
                 let quantity = &self.model.data().responses[objective.response].quantity;
-                notes.push(message!(
-                    Model,
-                    "No run has measured {} beyond its limit of {}, so the runs cannot show how far beyond it a recipe lies.",
-                    quantity.bare(),
-                    quantity.amount(plain(limit))
-                ));
+                notes.push(crate::fit::beyond_limit(quantity, limit));
             }
         }
         Ok(notes)

@@ -17,6 +17,8 @@ use itertools::Itertools;
 pub(super) const FRESH_POINTS: usize = 5000;
 /// A copy is refused if it differs by more than this share of the model's error.
 const TOO_FAR: f64 = 0.5;
+/// No network follows a jump exactly, so with two regimes only this share of the recipes must be that close.
+const AWAY_FROM_JUMP: f64 = 0.95;
 /// An error under this share of the response's range is not chased.
 const LEAST_ERROR: f64 = 0.002;
 /// The quantile that lies one standard deviation above the median.
@@ -53,9 +55,16 @@ fn copy(model: &Model, response: usize, progress: &dyn Progress) -> Result<Expor
     let mut copy = exported(model, response, network);
     let fresh = recipes(Purpose::Judging).take(FRESH_POINTS);
     copy.is_copy = true;
-    copy.largest_difference = largest_difference(&copy, &original, &fresh);
+    let differences = differences(&copy, &original, &fresh);
+    copy.largest_difference = differences.iter().copied().fold(0.0, f64::max);
+    let has_jump = model.findings()[response].discoveries.regimes.is_some();
+    let judged = if has_jump {
+        quantile(&differences, AWAY_FROM_JUMP)
+    } else {
+        copy.largest_difference
+    };
     require!(
-        copy.largest_difference <= TOO_FAR * error,
+        judged <= TOO_FAR * error,
         message!(
             Model,
             "the model of {} is not exported: its best copy differs from it by up to {}, \
@@ -115,10 +124,10 @@ fn median_deviation(original: &Forecaster, recipes: &Recipes) -> f64 {
     quantile(&deviations.collect_vec(), 0.5)
 }
 
-fn largest_difference(copy: &Exported, original: &Forecaster, recipes: &Recipes) -> f64 {
+fn differences(copy: &Exported, original: &Forecaster, recipes: &Recipes) -> Vec<f64> {
     copy.predict(recipes)
         .iter()
         .zip(original.values(recipes))
         .map(|(copied, original)| (copied - original).abs())
-        .fold(0.0, f64::max)
+        .collect()
 }

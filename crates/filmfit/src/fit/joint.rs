@@ -99,6 +99,10 @@ impl JointForecast<'_> {
         }
     }
 
+    fn is_outcome(&self, response: usize) -> bool {
+        self.model.data.responses[response].levels.is_some()
+    }
+
     /// One response's own model.
     pub(crate) fn of(&self, response: usize) -> Result<&Forecaster> {
         let found = self.by_response.get(&response).map(Arc::as_ref);
@@ -216,8 +220,8 @@ impl JointForecast<'_> {
         Ok((0..recipes.len()).map(joined).collect())
     }
 
-    /// The logarithm of [`Chances::together`], with the chance of working raised to the power `caution`.
-    /// It still tells recipes apart where that chance is 0.
+    /// The logarithm of [`Chances::together`], with the chances of working and of each wanted label
+    /// raised to the power `caution`. It still tells recipes apart where that chance is 0.
     pub(crate) fn log_chance(
         &self,
         limits: &[Limits],
@@ -234,7 +238,11 @@ impl JointForecast<'_> {
             let independent: f64 = chances.each.iter().map(|each| logarithm(each[at])).sum();
             let joint = logarithm(chances.together[at]) - working;
             let is_resolved = chances.together[at] > LEAST_RESOLVED;
+            let each = limits.iter().zip(&chances.each);
+            let of_labels = each.filter(|(limits, _)| self.is_outcome(limits.response));
+            let labels: f64 = of_labels.map(|(_, each)| logarithm(each[at])).sum();
             caution * working
+                + (caution - 1.0) * labels
                 + if is_resolved {
                     joint
                 } else {

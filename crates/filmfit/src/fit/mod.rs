@@ -3,15 +3,16 @@
 mod cautions;
 mod copula;
 mod correlation;
+mod cross_validation;
 mod format;
 mod joint;
 mod prediction;
 mod predictor;
 mod reach;
-mod testing;
 mod training;
 
 pub use crate::model::discoveries::{Discoveries, Doubt, Drift, Regimes, Scatter, SuspectRun};
+pub(crate) use cautions::beyond_limit;
 pub use joint::{Chances, JointForecast, Limits};
 pub use prediction::{Check, LabelChances, Predicted, Predictions};
 pub use training::fit;

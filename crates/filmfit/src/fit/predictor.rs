@@ -111,7 +111,11 @@ impl Model {
     pub(crate) fn reaches(&self) -> &[Reach] {
         let samples = || {
             (0..self.learned.len())
-                .map(|response| self.data.sample(response))
+                .map(|response| {
+                    self.data
+                        .sample(response)
+                        .without(&self.learned[response].slipped_settings())
+                })
                 .unique_by(|sample| sample.runs.clone())
         };
         self.prepared
@@ -201,7 +205,7 @@ impl Model {
         self.data.check_recipes(&recipes)?;
         let meter = Meter::new(progress, "Predicting", recipes.len() * self.learned.len());
         let predicted = |response| self.predict_all(response, &recipes, level, &meter);
-        let responses = (0..self.learned.len()).map(predicted).try_collect()?;
+        let responses: Vec<Predicted> = (0..self.learned.len()).map(predicted).try_collect()?;
         let mut failure = self.failure(&recipes)?;
         for (chance, recipe) in failure.iter_mut().flatten().zip(recipes.iter()) {
             if self.data.lacking(recipe).is_some() {
@@ -210,7 +214,7 @@ impl Model {
         }
         Ok(Predictions {
             failure,
-            notes: self.cautions(),
+            notes: [self.cautions(), self.beyond_limits(&responses)?].concat(),
             factors: self.data.factors.clone(),
             extrapolation: self.flags(&recipes),
             recipes,

@@ -1,7 +1,8 @@
 //! Fitting a model: the chosen kind to each response, then its validation, and where runs fail.
 
+use super::cautions::about_ignored;
 use super::correlation::Correlations;
-use super::testing::Tests;
+use super::cross_validation::CrossValidation;
 use super::{Findings, Model};
 use crate::dataset::{Dataset, Sample};
 use crate::error::{message, require};
@@ -53,7 +54,7 @@ impl Model {
 }
 
 fn fit_all(
-    data: Dataset,
+    mut data: Dataset,
     settings: &FitSettings,
     ranges: Option<&[(f64, f64)]>,
     progress: &dyn Progress,
@@ -78,17 +79,26 @@ fn fit_all(
         .map(|(at, one)| one.findings(&data, at));
     let mut findings: Vec<Findings> = findings.try_collect()?;
     if settings.validate {
-        let tests = chosen
+        let validations = chosen
             .iter()
-            .map(|one| Tests::new(&data, settings, ranges, one))
+            .map(|one| CrossValidation::new(&data, settings, ranges, one))
             .collect_vec();
-        let jobs = tests.iter().flat_map(Tests::jobs);
+        let jobs = validations.iter().flat_map(CrossValidation::jobs);
         let meter = Meter::new(progress, "Validating", jobs.map(|job| cost(job.kind)).sum());
-        for (tests, findings) in tests.iter().zip(&mut findings) {
-            let (validation, effects) = tests.run(&meter)?;
-            findings.validation = Some(validation);
-            findings.effects = effects;
+        let mut notes = Vec::new();
+        let any_kind_serves = chosen.iter().all(|one| one.sample.is_plain());
+        for (one, findings) in validations.iter().zip(&mut findings) {
+            let mut validated = one.run(&meter)?;
+            validated.validation.better.take_if(|_| !any_kind_serves);
+            findings.validation = Some(validated.validation);
+            findings.effects = validated.effects;
+            notes.extend(
+                validated
+                    .ignored
+                    .and_then(|it| about_ignored(&findings.quantity, &it)),
+            );
         }
+        data.notes.extend(notes);
     }
     Ok(Model {
         product_version: crate::VERSION.to_owned(),
@@ -113,14 +123,13 @@ fn learnable(data: &Dataset, response: usize, settings: &FitSettings) -> Result<
         "{name} was measured in {}, and a model needs at least {FEWEST_RUNS}",
         crate::numbers::counted(measured, "run")
     );
-    let is_plain = sample.labels.is_none() && measured == sample.len();
     let what = if sample.labels.is_some() {
         "labels"
     } else {
         "values beyond a limit"
     };
     require!(
-        is_plain || settings.model == Kind::Gp,
+        sample.is_plain() || settings.model == Kind::Gp,
         message!(
             Model,
             "{name} has {what}, which this kind of model cannot learn from; use "

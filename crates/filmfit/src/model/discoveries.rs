@@ -83,6 +83,16 @@ impl Learned {
         })
     }
 
+    /// The places of the runs that were probably not made where the table says.
+    pub fn slipped_settings(&self) -> Vec<usize> {
+        let suspects = self
+            .process()
+            .into_iter()
+            .flat_map(|process| &process.suspects);
+        let slipped = suspects.filter(|suspect| suspect.doubt == Doubt::Setting);
+        slipped.map(|suspect| suspect.run).collect()
+    }
+
     /// In the sheet's order.
     pub fn suspect_runs(&self, data: &Dataset, sample: &Sample) -> Vec<SuspectRun> {
         let suspects = self

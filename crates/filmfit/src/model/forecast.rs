@@ -20,6 +20,8 @@ pub(crate) fn student(freedom: usize) -> StudentsT {
 pub(crate) enum Forecast {
     /// In scaled units.
     Mixture(Mixture, Output),
+    /// The same for two regimes, with the number of components that belong to the lower.
+    Regimes(Mixture, Output, usize),
     /// The value of a run is its label's place, but quantiles are of the first label's chance.
     Outcome(Odds),
     /// Values, with the error to expect if it is known.
@@ -32,7 +34,7 @@ impl Forecast {
         match self {
             Self::Values(values, error) => Self::Values(vec![values[at]], *error),
             Self::Outcome(odds) => Self::Outcome(odds.at(at)),
-            Self::Mixture(mixture, scale) => {
+            Self::Mixture(mixture, scale) | Self::Regimes(mixture, scale, _) => {
                 let one = |part: &Component| Component {
                     weight: vec![part.weight[at]],
                     mean: vec![part.mean[at]],
@@ -49,10 +51,31 @@ impl Forecast {
         }
     }
 
+    /// The medians. Where the regime is in doubt, a median would leap from one to the other, so there
+    /// it is the mean of the regimes' medians, weighted by their chances.
+    pub fn values(&self) -> Vec<f64> {
+        let Self::Regimes(mixture, scale, lower) = self else {
+            return self.quantile(0.5);
+        };
+        let mut values = vec![0.0; mixture.components[0].mean.len()];
+        for regime in <[_; 2]>::from(mixture.components.split_at(*lower)) {
+            let mut components = regime.to_vec();
+            for component in &mut components {
+                component.weight.fill(1.0 / regime.len() as f64);
+            }
+            let medians = Mixture { components }.quantile(0.0);
+            for (at, median) in medians.into_iter().enumerate() {
+                let chance: f64 = regime.iter().map(|component| component.weight[at]).sum();
+                values[at] += chance * scale.undo(median);
+            }
+        }
+        values
+    }
+
     /// The value that a new run stays under with the chance `share`, which is inside (0, 1). NaN without intervals.
     pub fn quantile(&self, share: f64) -> Vec<f64> {
         match self {
-            Self::Mixture(mixture, scale) => mixture
+            Self::Mixture(mixture, scale) | Self::Regimes(mixture, scale, _) => mixture
                 .quantile(Normal::standard().inverse_cdf(share))
                 .into_iter()
                 .map(|y| scale.undo(y))
@@ -71,7 +94,7 @@ impl Forecast {
     /// The chance that a new run lies between the limits, which may be infinite. NaN without intervals.
     pub fn chance_between(&self, lower: f64, upper: f64) -> Vec<f64> {
         match self {
-            Self::Mixture(mixture, scale) => {
+            Self::Mixture(mixture, scale) | Self::Regimes(mixture, scale, _) => {
                 mixture.chance_between(scale.apply(lower), scale.apply(upper))
             }
             Self::Outcome(odds) => odds.chance_between(lower, upper),

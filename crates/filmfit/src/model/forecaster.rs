@@ -30,7 +30,7 @@ impl Learned {
         Ok(Forecaster {
             engine,
             bounds,
-            blind: Blind::of(sample),
+            blind: Blind::of(&sample.without(&self.suspects()), bounds),
         })
     }
 }
@@ -73,10 +73,25 @@ impl Forecaster {
 
     /// For each share, the value that a new run of each recipe stays under with that chance.
     pub fn quantiles<const N: usize>(&self, recipes: &Recipes, shares: [f64; N]) -> [Vec<f64>; N] {
-        let parts = recipes.in_chunks(CHUNK, |chunk| {
-            let forecast = self.forecast(chunk);
-            shares.map(|share| forecast.quantile(share))
-        });
+        self.summarise(recipes, |forecast| {
+            shares.map(|share| self.quantile(forecast, share))
+        })
+    }
+
+    fn quantile(&self, forecast: &Forecast, share: f64) -> Vec<f64> {
+        let mut quantiles = forecast.quantile(share);
+        let under = |value: f64| forecast.chance_between(f64::NEG_INFINITY, value);
+        self.blind.widen(&mut quantiles, share, under);
+        quantiles
+    }
+
+    /// N values for each recipe, held within the bounds.
+    fn summarise<const N: usize>(
+        &self,
+        recipes: &Recipes,
+        values_of: impl Fn(&Forecast) -> [Vec<f64>; N] + Sync,
+    ) -> [Vec<f64>; N] {
+        let parts = recipes.in_chunks(CHUNK, |chunk| values_of(&self.forecast(chunk)));
         std::array::from_fn(|at| {
             parts
                 .iter()
@@ -134,14 +149,20 @@ impl Forecaster {
         }
     }
 
-    /// The medians, or for an outcome the chances of its first label.
+    /// See [`Forecast::values`].
     pub fn values(&self, recipes: &Recipes) -> Vec<f64> {
-        let [values] = self.quantiles(recipes, [0.5]);
+        let [values] = self.summarise(recipes, |forecast| [forecast.values()]);
         values
     }
 
     /// The value, and the lower and upper end of the interval.
     pub fn intervals(&self, recipes: &Recipes, level: f64) -> [Vec<f64>; 3] {
-        self.quantiles(recipes, [0.5, 0.5 - level / 2.0, 0.5 + level / 2.0])
+        self.summarise(recipes, |forecast| {
+            let [lower, upper] =
+                [-level, level].map(|side| self.quantile(forecast, 0.5 + side / 2.0));
+            let values = itertools::izip!(forecast.values(), &lower, &upper);
+            let values = values.map(|(value, &lower, &upper)| value.max(lower).min(upper));
+            [values.collect(), lower, upper]
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Forecast;
 use super::output::Output;
-use filmfit_lanes::process::Mixture;
+use filmfit_lanes::process::{Component, Mixture};
 use itertools::izip;
 use std::f64::consts::SQRT_2;
 
@@ -10,6 +10,8 @@ use std::f64::consts::SQRT_2;
 const PEAK_DENSITY: f64 = 0.398_942_280_401_432_7;
 /// Keeps a deviation above zero at a measured recipe.
 const LEAST_VARIANCE: f64 = 1e-12;
+/// The gain of one draw in this many is cut.
+const ONE_CUT_IN: usize = 8;
 
 /// What counts as an improvement of one response.
 pub(crate) struct Improvement {
@@ -29,7 +31,9 @@ impl Improvement {
     /// Its logarithm at each recipe, up to a constant. `None` for labels, and for a forecast with no intervals.
     pub fn log_expected(&self, forecast: &Forecast) -> Option<Vec<f64>> {
         let gains = match forecast {
-            Forecast::Mixture(mixture, scale) => self.over_draws(mixture, scale),
+            Forecast::Mixture(mixture, scale) | Forecast::Regimes(mixture, scale, _) => {
+                self.over_draws(mixture, scale)
+            }
             Forecast::Outcome(_) => return None,
             Forecast::Values(values, error) => {
                 // The held-out error is this model's scale, so its deviation is 1.
@@ -42,18 +46,24 @@ impl Improvement {
         Some(gains.into_iter().map(f64::ln).collect())
     }
 
-    /// The mean over the draws, of the noise-free response in each draw's own units.
+    /// The mean over the draws, of the noise-free response in each draw's own units. A few draws vary
+    /// wildly between the runs and promise much everywhere, so the highest gains are cut to the next.
     fn over_draws(&self, mixture: &Mixture, scale: &Output) -> Vec<f64> {
-        let mut sums = vec![f64::MIN_POSITIVE; mixture.components[0].mean.len()];
-        for draw in &mixture.components {
-            let target = draw.warp.forward(&[scale.apply(self.target)])[0];
-            for (sum, weight, mean, variance) in
-                izip!(&mut sums, &draw.weight, &draw.mean, &draw.variance)
-            {
-                *sum += weight * self.gain(mean - target, (variance + LEAST_VARIANCE).sqrt());
-            }
-        }
-        sums
+        let draws = &mixture.components;
+        let target = |draw: &Component| draw.warp.forward(&[scale.apply(self.target)])[0];
+        let targets: Vec<f64> = draws.iter().map(target).collect();
+        let mut gains = Vec::with_capacity(draws.len());
+        let of_recipe = |at: usize| {
+            gains.clear();
+            gains.extend(izip!(draws, &targets).map(|(draw, target)| {
+                let deviation = (draw.variance[at] + LEAST_VARIANCE).sqrt();
+                draw.weight[at] * self.gain(draw.mean[at] - target, deviation)
+            }));
+            let (_, &mut most, _) =
+                gains.select_nth_unstable_by(draws.len() / ONE_CUT_IN, |a, b| b.total_cmp(a));
+            f64::MIN_POSITIVE + gains.iter().map(|gain| gain.min(most)).sum::<f64>()
+        };
+        (0..draws[0].mean.len()).map(of_recipe).collect()
     }
 
     /// For a normal value whose mean lies `above` the target.

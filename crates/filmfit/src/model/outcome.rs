@@ -56,6 +56,7 @@ impl Outcome {
             Self::Shares(shares) => {
                 sample.labels == Some(shares.len())
                     && shares.iter().all(|share| (0.0..=1.0).contains(share))
+                    && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-9
             }
         }
     }

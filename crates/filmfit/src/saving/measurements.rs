@@ -122,6 +122,7 @@ fn possible_measurements<'a>(
             None => true,
             Some(Role::Given) => !is_setting[at],
             Some(Role::Predicted) => is_typed_over(&row[at..], precision),
+            Some(Role::Label) => !sheet.is_likeliest_label(&row, at),
             Some(Role::Computed) => number(&row[at]).is_none(),
             Some(Role::Words) => !is_own_sentence(&row[at]),
         };

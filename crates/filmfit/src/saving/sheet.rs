@@ -9,6 +9,7 @@ use itertools::Itertools;
 /// Predictions and recipes have the first, and a run sheet ends with the second.
 const FLAGS: &str = "extrapolation";
 const REASONS: &str = "why";
+const FAILURE: &str = "chance of failure";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
@@ -16,6 +17,8 @@ pub(super) enum Role {
     Given,
     /// The next two columns are the ends of its interval.
     Predicted,
+    /// The likeliest label of an outcome. The next columns are the chances of its labels.
+    Label,
     /// Another number that filmfit worked out.
     Computed,
     /// Filmfit's own sentences.
@@ -97,6 +100,21 @@ impl Sheet {
             .any(|other| qualified(other, word) == wanted)
     }
 
+    /// Whether the cell of a [`Role::Label`] column holds a label with the highest chance, as filmfit wrote it.
+    pub fn is_likeliest_label(&self, row: &[String], at: usize) -> bool {
+        let labels = chances_after_label(&self.header[at..]).unwrap_or(0);
+        let chance = |column: usize| {
+            let text = row.get(column)?.replace(',', ".");
+            text.parse::<f64>().ok()
+        };
+        let columns = at + 1..=at + labels;
+        let highest = columns.clone().filter_map(chance).reduce(f64::max);
+        let label = row[at].strip_prefix('\'').unwrap_or(&row[at]);
+        let words = format!("chance of {label}");
+        let mut own = columns.filter(|&column| qualified(&self.header[column], &words).is_some());
+        own.any(|column| highest.is_some() && chance(column) == highest)
+    }
+
     /// One for each column of the header.
     pub fn roles(&self) -> Vec<Role> {
         let mut roles = Vec::new();
@@ -104,6 +122,11 @@ impl Sheet {
             let is_after_flags = roles.contains(&Role::Words);
             if starts_with_group(rest, &["predicted", "lower", "upper"]) {
                 roles.extend([Role::Predicted, Role::Computed, Role::Computed]);
+            } else if let Some(labels) = chances_after_label(rest) {
+                roles.push(Role::Label);
+                roles.extend(vec![Role::Computed; labels]);
+            } else if name == FAILURE {
+                roles.push(Role::Computed);
             } else if is_after_flags && starts_with_group(rest, &["from", "to"]) {
                 roles.extend([Role::Computed; 2]);
             } else if is_after_flags && name == "chance" {
@@ -140,6 +163,15 @@ fn starts_with_group(names: &[String], words: &[&str]) -> bool {
         .map(|(name, word)| qualified(name, word));
     let quantities = quantities.flatten().collect_vec();
     quantities.len() == words.len() && quantities.iter().all_equal()
+}
+
+/// The number of columns such as `tape chance of pass`, if they follow `tape predicted`.
+fn chances_after_label(names: &[String]) -> Option<usize> {
+    let start = format!("{} chance of ", qualified(&names[0], "predicted")?);
+    let chances = names[1..]
+        .iter()
+        .take_while(|name| name.starts_with(&start));
+    Some(chances.count()).filter(|&count| count > 0)
 }
 
 /// Filmfit's own words and all numbers are ASCII, so a wrong encoding can only make a name unknown.

@@ -28,15 +28,17 @@ pub(crate) struct Folds {
 }
 
 fn count_folds(sets: usize) -> usize {
-    match sets {
-        ..=LEAVE_ONE_OUT => sets,
-        ..=MANY_RECIPES => FOLDS,
-        _ => FOLDS_OF_MANY_RECIPES,
+    if sets <= LEAVE_ONE_OUT {
+        sets
+    } else if sets <= MANY_RECIPES {
+        FOLDS
+    } else {
+        FOLDS_OF_MANY_RECIPES
     }
 }
 
 impl Folds {
-    /// These depend on the recipes and the groups, and on no measurement.
+    /// Given the grouping, these depend on the recipes alone.
     pub fn new(sample: &Sample, mut grouping: Option<&Grouping>, seed: u64) -> Self {
         let mut sets = sample.inseparable_in(grouping);
         // Where the factors vary within a few groups, recipes can be judged across them.

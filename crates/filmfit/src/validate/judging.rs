@@ -10,6 +10,8 @@ use itertools::Itertools;
 
 /// A run is surprising if so large an error should come less than once in this many tables of its size.
 const SURPRISE: f64 = 5.0;
+/// The error must also be this many times the run's stated ±.
+const OWN_ERRORS: f64 = 3.0;
 /// An error under this share of the response's range is rounding.
 const ROUNDING: f64 = 1e-3;
 
@@ -135,7 +137,8 @@ impl<'a> Judge<'a> {
             value: expected.value,
             lower: expected.lower,
             upper: expected.upper,
-            surprising: is_rare && expected.error > self.rounding,
+            surprising: is_rare
+                && expected.error > self.rounding.max(OWN_ERRORS * self.sample.errors[run]),
             side: self.sample.sides[run],
             is_suspect: self.suspects.contains(&run),
             label: likeliest(expected.chances.iter().copied()),

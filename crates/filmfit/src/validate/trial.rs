@@ -4,7 +4,7 @@ use super::scores::brier;
 use super::{Folds, Scores};
 use crate::DEFAULT_LEVEL;
 use crate::dataset::{Bounds, Sample, Side};
-use crate::model::{Forecast, Forecaster, HeldOutError};
+use crate::model::{Forecast, HeldOutError};
 use crate::numbers::rms;
 use crate::spec::Kind;
 use itertools::Itertools;
@@ -42,18 +42,13 @@ pub(crate) struct FoldResult {
 }
 
 impl FoldResult {
-    pub fn new(model: &Forecaster, held_out: &Sample) -> Self {
-        let forecast = model.forecast(&held_out.recipes);
-        Self::from_forecast(&forecast, model.bounds, held_out)
-    }
-
     /// `sample` has the runs that were predicted.
     pub fn scores(&self, sample: &Sample) -> Scores {
         scores(sample, &self.runs)
     }
 
-    fn from_forecast(forecast: &Forecast, bounds: Bounds, sample: &Sample) -> Self {
-        let value = forecast.quantile(0.5);
+    pub fn new(forecast: &Forecast, bounds: Bounds, sample: &Sample) -> Self {
+        let value = forecast.values();
         let lower = forecast.quantile(0.5 - DEFAULT_LEVEL / 2.0);
         let upper = forecast.quantile(0.5 + DEFAULT_LEVEL / 2.0);
         let expectation = |run: usize| {
@@ -177,9 +172,11 @@ fn with_borrowed_intervals(
     };
     let values = fold.iter().map(|&run| pooled[run].value).collect();
     let forecast = Forecast::Values(values, Some(error));
-    FoldResult::from_forecast(
+    FoldResult::new(
         &forecast,
-        sample.without(suspects).prediction_bounds(),
+        sample
+            .without(&[fold, suspects].concat())
+            .prediction_bounds(),
         &sample.subset(fold),
     )
 }

@@ -2,7 +2,9 @@
 
 use super::dialled::{Setting, name_of};
 use super::partition::Partition;
-use super::vocabulary::{labels_no_group, names_group, names_group_number, names_no_group};
+use super::vocabulary::{
+    labels_no_group, names_batch, names_group, names_group_number, names_no_group,
+};
 use super::{Log, blocks};
 use crate::Result;
 use crate::dataset::select::is_among;
@@ -51,7 +53,7 @@ pub(super) fn found(log: &Log) -> Vec<Grouping> {
         let groups = design.groups_of(&codes);
         let grouping = Grouping {
             name: log.table.unique_name(column),
-            standing: design.standing(&groups)?,
+            standing: design.standing(&groups, names_batch(&column.name))?,
             codes,
         };
         Some((grouping, groups))
@@ -139,18 +141,20 @@ impl<'a> Design<'a> {
         Partition::by_value(&self.made.iter().map(|&run| codes[run]).collect_vec())
     }
 
-    /// `None` if the groups are too few or too small, or say nothing that the factors do not.
-    fn standing(&self, groups: &Partition) -> Option<Standing> {
+    /// `None` if the groups are too few or too small, or say nothing that the factors do not. Batches
+    /// that each have one recipe do say something: their runs are no independent repeats.
+    fn standing(&self, groups: &Partition, are_batches: bool) -> Option<Standing> {
         let (runs, placed) = (self.made.len(), groups.placed());
         let is_sizeable = groups.count() >= FEWEST_GROUPS
             && placed >= SMALLEST_GROUP * groups.count()
             && ONE_BLANK_IN * (runs - placed) <= runs;
         let categories = self.settings.iter().filter(|setting| setting.is_category);
-        let mut known = categories
-            .map(|setting| &setting.levels)
-            .chain([&self.exact]);
+        let mut known = categories.map(|setting| &setting.levels);
         if !is_sizeable || known.any(|other| groups.repeats(other)) {
             return None;
+        }
+        if groups.repeats(&self.exact) {
+            return are_batches.then_some(Standing::Nested);
         }
         let is_nested = !groups.refines(&self.exact)
             && self.settings.iter().any(|one| one.is_set_once_in(groups));
@@ -165,7 +169,7 @@ impl<'a> Design<'a> {
     fn groupings(&self, runs: usize) -> Vec<(Grouping, Partition)> {
         let readings = (name_of(&self.settings), self.dialled.clone());
         let grouping = |(name, groups): (String, Partition)| {
-            let standing = self.standing(&groups)?;
+            let standing = self.standing(&groups, false)?;
             let mut codes = vec![f64::NAN; runs];
             for (&run, code) in self.made.iter().zip(groups.codes()) {
                 codes[run] = code;

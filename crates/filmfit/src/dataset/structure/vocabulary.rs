@@ -10,6 +10,8 @@ const RUN_NUMBER: &str = "run no nr num number order # id sample experiment exp 
 const SEQUENCE: &str = "order sequence seq";
 const GROUP: &str = "wafer lot load batch day week sample substrate plate run block boat cassette \
     campaign session specimen";
+/// Those of them that are made in one go. The readings of one `sample` may be plain replicates.
+const BATCH: &str = "wafer lot load batch plate boat cassette";
 const GROUP_KIND: &str = "furnace oven reactor tool growth deposition coating process production \
     precursor target powder index code of";
 const SERIAL: &str = "std standard index row";
@@ -34,6 +36,10 @@ pub(super) fn rank_as_run_number(name: &str) -> Option<usize> {
 
 pub(super) fn names_group(name: &str) -> bool {
     mentions(name, GROUP)
+}
+
+pub(super) fn names_batch(name: &str) -> bool {
+    mentions(name, BATCH)
 }
 
 /// Whether it is a group's word and what numbers it, as `wafer no` is and `substrate temperature` is not.

@@ -7,7 +7,7 @@ use crate::numbers::{generator, mean};
 use filmfit_lanes::process::{Chain, Runs, run_chains};
 use itertools::Itertools;
 
-const CHAINS: usize = 8;
+pub(super) const CHAINS: usize = 8;
 /// Likelihoods in one stretch of warm-up.
 const STRETCH: usize = 24;
 /// After a stretch, this many of the least likely chains are compared with as many of the likeliest.

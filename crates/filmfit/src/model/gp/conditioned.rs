@@ -48,7 +48,14 @@ impl Conditioned {
 
     /// For the next run, in a new group.
     pub fn forecast(&self, recipes: &Recipes) -> Forecast {
-        Forecast::Mixture(self.mixture_of(recipes), self.output)
+        self.in_units(self.mixture_of(recipes))
+    }
+
+    fn in_units(&self, mixture: Mixture) -> Forecast {
+        match self.upper {
+            Some(_) => Forecast::Regimes(mixture, self.output, self.main.each.len()),
+            None => Forecast::Mixture(mixture, self.output),
+        }
     }
 
     /// The same in scaled units.
@@ -58,7 +65,12 @@ impl Conditioned {
         mixture
     }
 
-    /// For recipes that end with their own group and time. It is in scaled units.
+    /// For recipes that end with their own group and time.
+    pub(super) fn forecast_in_place(&self, recipes: &Recipes) -> Forecast {
+        self.in_units(self.mixture_in_place(recipes))
+    }
+
+    /// The same in scaled units.
     pub(super) fn mixture_in_place(&self, recipes: &Recipes) -> Mixture {
         self.mixture(|part| part.components_in_place(recipes))
     }

@@ -9,10 +9,12 @@
 //! | `sampler`, `chains`, `schedule` | Draw them. A `part` holds the draws for one set of runs. |
 //! | `discovery/` | Finds the slips, groups, drift and regimes that the runs show. |
 //! | `conditioned`, `records` | Predict. |
+//! | `empirical_bayes/`, `convergence` | Fit the prior and check the sampler, for maintainers. |
 
 mod axes;
 mod chains;
 mod conditioned;
+pub mod convergence;
 mod discovery;
 pub mod empirical_bayes;
 mod part;
@@ -30,7 +32,7 @@ pub(crate) use axes::Axis;
 pub(crate) use conditioned::Conditioned;
 pub(crate) use part::{Job, Part};
 pub(crate) use reading::{Reading, Terms};
-pub use schedule::Effort;
+pub(crate) use schedule::Effort;
 
 use crate::Result;
 use crate::dataset::Sample;
@@ -80,6 +82,8 @@ pub enum Doubt {
     Outlier,
     /// It is beyond every other run, and may be true.
     Record,
+    /// One of its settings is far from all others, and it would agree with them if that decimal point were moved.
+    Setting,
 }
 
 impl Process {
@@ -132,9 +136,12 @@ impl Process {
     pub fn shows_evidence(&self, sample: &Sample) -> Result<bool> {
         let check = self.main.check(&self.reading.view(sample))?;
         let ratio = check.error_ratio;
-        let is_clear = ratio < 0.95 && -(check.recipes as f64) * ratio.ln() > 8.0;
-        // Regimes are kept only where they predict better than one process.
-        Ok(is_clear || self.upper.is_some())
+        Ok(ratio < 0.95 && -(check.recipes as f64) * ratio.ln() > 8.0)
+    }
+
+    /// Whether it has no groups, drift or regimes, for which [`Self::shows_evidence`] does not allow.
+    pub fn is_plain(&self) -> bool {
+        self.reading.terms == Terms::default() && self.upper.is_none()
     }
 
     /// Whether a process from a file has the parts that its sample calls for.

@@ -160,8 +160,12 @@ impl Part {
     pub(super) fn is_valid(&self, sample: &Sample) -> bool {
         let is_axis =
             |axis: &Axis| sample.categorical.get(axis.factor) == Some(&axis.is_category());
-        let is_draw =
-            |draw: &Draw| draw.noise.variance >= 0.0 && draw.factors.len() == self.axes.len();
+        let is_draw = |draw: &Draw| {
+            draw.noise.variance >= 0.0
+                && (0.0..=1.0).contains(&draw.transform.power)
+                && (0.0..=1.0).contains(&draw.transform.shift)
+                && draw.factors.len() == self.axes.len()
+        };
         !self.axes.is_empty()
             && self.axes.iter().all(is_axis)
             && (1..=MOST_DRAWS).contains(&self.draws.len())

@@ -1,7 +1,7 @@
 //! How a process reads a sample: the scale of the response, its bounds, and the circumstances that
 //! join the factors as two more columns.
 
-use crate::dataset::{Bounds, Circumstances, Recipes, Sample, Scale, Side};
+use crate::dataset::{Bounds, Circumstances, Recipes, Sample, Scale, Side, Standing};
 use crate::model::output::{Ceiling, Output};
 use crate::numbers::{quantile, range};
 use itertools::Itertools;
@@ -18,6 +18,20 @@ pub(crate) struct Terms {
     pub grouping: Option<usize>,
     /// Whether the response may drift along the sample's order.
     pub drifts: bool,
+}
+
+impl Terms {
+    /// Those that need no sign in the measurements: what the user stated, and what the design demands.
+    pub fn given(circumstances: &Circumstances) -> Self {
+        let mut groupings = circumstances.groupings.iter();
+        Self {
+            grouping: groupings.position(|grouping| grouping.standing != Standing::Crossed),
+            drifts: circumstances
+                .order
+                .as_ref()
+                .is_some_and(|order| order.is_stated),
+        }
+    }
 }
 
 /// What a column of a [`View`] is.

@@ -1,7 +1,7 @@
 //! A record result that the other runs do not bear out is kept as possible. Some of the draws get a
 //! bump that passes through it and dies away before the nearest other run.
 
-use super::{Doubt, Process};
+use super::{Doubt, Process, Suspect};
 use crate::dataset::{Distance, Recipes, Sample};
 use filmfit_lanes::process::Mixture;
 
@@ -27,33 +27,40 @@ struct Record {
     squared_gap: f64,
 }
 
+/// The squared distance from a run to the nearest other, measured or `planned`. `None` if that one has tested it.
+pub(super) fn untested_gap(sample: &Sample, run: usize, planned: Option<&Recipes>) -> Option<f64> {
+    let distance = Distance::new(sample);
+    let others = sample.without(&[run]).recipes;
+    let others = others
+        .iter()
+        .chain(planned.into_iter().flat_map(Recipes::iter));
+    let gaps = others.map(|other| distance.squared(sample.recipes.get(run), other));
+    Some(gaps.fold(f64::INFINITY, f64::min)).filter(|&gap| gap > TESTED_WITHIN.powi(2))
+}
+
 impl Records {
     pub fn new(process: &Process, sample: &Sample, planned: Option<&Recipes>) -> Self {
-        let distance = Distance::new(sample);
-        let mut each = Vec::new();
-        for suspect in process
-            .suspects
-            .iter()
-            .filter(|suspect| suspect.doubt == Doubt::Record)
-        {
-            let recipe = sample.recipes.get(suspect.run);
-            let others = sample.without(&[suspect.run]).recipes;
-            let others = others
-                .iter()
-                .chain(planned.into_iter().flat_map(Recipes::iter));
-            let gaps = others.map(|other| distance.squared(recipe, other));
-            let squared_gap = gaps.fold(f64::INFINITY, f64::min);
+        let record = |suspect: &Suspect| {
             let values =
                 [suspect.expected, sample.y[suspect.run]].map(|y| process.reading.output.apply(y));
-            if squared_gap > TESTED_WITHIN.powi(2) && values.iter().all(|value| value.is_finite()) {
-                each.push(Record {
-                    recipe: recipe.to_vec(),
-                    values,
-                    squared_gap,
-                });
-            }
+            let record = Record {
+                recipe: sample.recipes.get(suspect.run).to_vec(),
+                values,
+                squared_gap: untested_gap(sample, suspect.run, planned)?,
+            };
+            values
+                .iter()
+                .all(|value| value.is_finite())
+                .then_some(record)
+        };
+        let records = process
+            .suspects
+            .iter()
+            .filter(|suspect| suspect.doubt == Doubt::Record);
+        Self {
+            distance: Distance::new(sample),
+            each: records.filter_map(record).collect(),
         }
-        Self { distance, each }
     }
 
     pub fn allow_for(&self, recipes: &Recipes, mixture: &mut Mixture) {

@@ -3,13 +3,13 @@
 //! A likelihood costs recipes³. So the chains warm up on a few recipes, move on to more, and past
 //! some hundreds learn the hyperparameters from a part of the table. Predictions use all of it.
 
-use super::chains::{Chains, log_likelihood};
+use super::chains::{CHAINS, Chains, log_likelihood};
 use super::part::{Job, Training};
 use super::prior::{Prior, SHIPPED};
 use super::sampler::Phase;
 use super::training::Replicated;
 use crate::Progress;
-use crate::numbers::mean;
+use crate::numbers::{mean, range};
 use filmfit_lanes::process::{Draw, Family};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -18,7 +18,7 @@ pub(super) const FAMILIES: [Family; 3] = [Family::Network, Family::Smooth, Famil
 
 /// How many times the usual number of likelihoods the chains get. More serves to check the sampler.
 #[derive(Clone, Copy, Debug)]
-pub struct Effort(pub usize);
+pub(crate) struct Effort(pub usize);
 
 impl Effort {
     /// That of every fit.
@@ -35,10 +35,14 @@ const LEAST_RISE: f64 = 1.5;
 const DRAWS: usize = 2;
 /// Likelihoods before each of them.
 const THINNING: usize = 16;
+/// A family keeps all its draws while its mean log likelihood is within this of the best family's,
+/// which is about the error of that mean. Beyond that, its share falls at this rate.
+const CLOSE_ENOUGH: f64 = 2.0;
+const FALL_OF_SHARE: f64 = 0.5;
 
 /// A draw with its log likelihood.
 #[derive(Clone)]
-pub(super) struct Scored {
+struct Scored {
     draw: Draw,
     log_likelihood: f64,
 }
@@ -49,19 +53,14 @@ pub(super) fn draws(training: &Training, job: Job) -> Vec<Draw> {
         let prior = training.prior(SHIPPED, family);
         sample(&prior, &training.replicated, job)
     };
-    let mask = crate::knob("FAM", 7.0) as usize;
-    let families = FAMILIES
-        .into_iter()
-        .filter(|&f| mask >> f as usize & 1 == 1)
-        .collect_vec();
-    let families = families.par_iter().map(of_family).collect();
+    let families = FAMILIES.par_iter().map(of_family).collect();
     keep(families, training.replicated.recipes())
 }
 
 /// One family's draws.
 fn sample(prior: &Prior, table: &Replicated, job: Job) -> Vec<Scored> {
     let progress = job.progress;
-    let effort = job.effort.0 * crate::knob("EFFORT", 1.0) as usize;
+    let effort = job.effort.0;
     let sizes = warm_up_sizes(table.recipes(), prior.factors());
     let sizes = sizes
         .into_iter()
@@ -78,10 +77,10 @@ fn sample(prior: &Prior, table: &Replicated, job: Job) -> Vec<Scored> {
 /// The number of recipes in each stretch of warm-up. The last also gives the draws.
 fn warm_up_sizes(recipes: usize, factors: usize) -> Vec<usize> {
     // More factors have more hyperparameters to settle.
-    let effort = factors.div_ceil(10);
+    let repeats = factors.div_ceil(10);
     let mut sizes = Vec::new();
     let mut add = |stretches: usize, size: usize| {
-        sizes.extend(std::iter::repeat_n(size.min(recipes), stretches * effort));
+        sizes.extend(std::iter::repeat_n(size.min(recipes), stretches * repeats));
     };
     if recipes <= FEW_RECIPES {
         add(4, recipes);
@@ -141,38 +140,34 @@ fn take_draws(chains: &mut Chains, effort: usize, progress: &dyn Progress) -> Ve
     draws
 }
 
-/// A large table's draws differ little and take recipes² of memory each, so it keeps only the likeliest.
-fn keep(families: Vec<Vec<Scored>>, recipes: usize) -> Vec<Draw> {
-    let count = match recipes {
-        ..=200 => 32,
-        201..=1000 => 16,
-        1001..=3000 => 8,
-        _ => 4,
-    };
-    let families = families
-        .into_iter()
-        .filter(|draws| !draws.is_empty())
-        .collect_vec();
-    let scores = families
-        .iter()
-        .map(|draws| mean(&draws.iter().map(|d| d.log_likelihood).collect_vec()))
-        .collect_vec();
-    let best = scores.iter().copied().fold(f64::MIN, f64::max);
-    let weights = scores
-        .iter()
-        .map(|s| ((s - best) * crate::knob("TEMP", 0.0)).exp())
-        .collect_vec();
+/// Each family keeps its likeliest draws, and more of them the better it fits the runs.
+fn keep(mut families: Vec<Vec<Scored>>, recipes: usize) -> Vec<Draw> {
+    families.retain(|draws| !draws.is_empty());
+    let fit_of =
+        |draws: &Vec<Scored>| mean(&draws.iter().map(|it| it.log_likelihood).collect_vec());
+    let fits = families.iter().map(fit_of).collect_vec();
+    let (_, best) = range(fits.iter().copied());
+    let share = |fit: &f64| (-FALL_OF_SHARE * (best - fit - CLOSE_ENOUGH).max(0.0)).exp();
+    let shares = fits.iter().map(share).collect_vec();
+    let of_best = most_draws(recipes) as f64 / shares.iter().sum::<f64>();
+    let of_best = of_best.min((DRAWS * CHAINS) as f64);
+
     let mut kept = Vec::new();
-    let total: f64 = weights.iter().sum();
-    let scale = (count as f64 / total).min(16.0);
-    for (draws, weight) in families.into_iter().zip(weights) {
-        kept.extend(
-            draws
-                .into_iter()
-                .rev()
-                .take((weight * scale).round() as usize)
-                .map(|d| d.draw),
-        );
+    for (mut draws, share) in families.into_iter().zip(shares) {
+        draws.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
+        draws.truncate((share * of_best).round() as usize);
+        kept.extend(draws.into_iter().map(|scored| scored.draw));
     }
     kept
+}
+
+/// A large table's draws differ little, and take recipes² of memory each.
+fn most_draws(recipes: usize) -> usize {
+    match recipes {
+        ..=100 => 48,
+        101..=200 => 32,
+        201..=1000 => 15,
+        1001..=3000 => 7,
+        _ => 4,
+    }
 }

@@ -3,9 +3,10 @@
 use super::{Conditioned, Process};
 use crate::Result;
 use crate::dataset::{Recipes, Sample, Standing};
+use crate::model::Forecast;
 use crate::model::discoveries::{Drift, Regimes, Scatter};
 use crate::numbers::{mean, quantile, range};
-use filmfit_lanes::process::{Component, Mixture};
+use filmfit_lanes::process::Component;
 use itertools::Itertools;
 
 /// A nested grouping is reported if its groups share at least this much of a run's variance.
@@ -59,19 +60,17 @@ impl Process {
             return Ok(None);
         };
         let conditioned = Conditioned::new(self, sample, None)?;
-        let next = self.reading.view(sample).next;
         let by_response = (0..sample.len()).sorted_by(|&a, &b| sample.y[a].total_cmp(&sample.y[b]));
         let probes = by_response
             .step_by(sample.len().div_ceil(PROBES))
             .collect_vec();
+        let probes = sample.recipes.subset(probes);
         let level_at = |time: f64| {
-            let recipe =
-                |&run: &usize| [sample.recipes.get(run), &next[..next.len() - 1], &[time]].concat();
-            let recipes = Recipes::new(
-                sample.categorical.len() + next.len(),
-                probes.iter().map(recipe),
-            );
-            self.mean_median(&conditioned.mixture_in_place(&recipes))
+            mean(
+                &self
+                    .at_times(&conditioned, sample, &probes, &[time; PROBES])
+                    .values(),
+            )
         };
         let (first, last) = range(order.times.iter().copied());
         let levels = crate::numbers::spaced((first, last), 9)
@@ -86,9 +85,35 @@ impl Process {
         }))
     }
 
-    fn mean_median(&self, mixture: &Mixture) -> f64 {
-        let medians = mixture.quantile(0.0).into_iter();
-        mean(&medians.map(|y| self.reading.output.undo(y)).collect_vec())
+    /// For `runs` of a new group, each at its own time. `None` unless the process of `sample` drifts.
+    pub fn forecast_in_time(&self, sample: &Sample, runs: &Sample) -> Result<Option<Forecast>> {
+        let order = runs.circumstances.order.as_ref();
+        let Some(order) = order.filter(|_| self.reading.terms.drifts) else {
+            return Ok(None);
+        };
+        let conditioned = Conditioned::new(self, sample, None)?;
+        Ok(Some(self.at_times(
+            &conditioned,
+            sample,
+            &runs.recipes,
+            &order.times,
+        )))
+    }
+
+    fn at_times(
+        &self,
+        conditioned: &Conditioned,
+        sample: &Sample,
+        recipes: &Recipes,
+        times: &[f64],
+    ) -> Forecast {
+        let next = self.reading.view(sample).next;
+        let group = &next[..next.len() - 1];
+        let timed = recipes
+            .iter()
+            .zip(times)
+            .map(|(recipe, &time)| [recipe, group, &[time]].concat());
+        conditioned.forecast_in_place(&Recipes::new(sample.categorical.len() + next.len(), timed))
     }
 
     /// The gap between two regimes, if there are two.

@@ -38,6 +38,7 @@ pub(super) fn table(constants: Constants, runs: usize, seed: u64) -> Sample {
         circumstances: Circumstances::default(),
         bounds: None,
         whole: None,
+        is_signed: false,
     }
 }
 

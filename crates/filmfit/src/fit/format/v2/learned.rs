@@ -77,6 +77,7 @@ enum Doubt {
     DecimalPoint,
     Outlier,
     Record,
+    Setting,
 }
 
 impl From<&model::Learned> for Learned {
@@ -235,6 +236,7 @@ impl From<&gp::Suspect> for Suspect {
             gp::Doubt::DecimalPoint => Doubt::DecimalPoint,
             gp::Doubt::Outlier => Doubt::Outlier,
             gp::Doubt::Record => Doubt::Record,
+            gp::Doubt::Setting => Doubt::Setting,
         };
         Self {
             run,
@@ -256,6 +258,7 @@ impl From<Suspect> for gp::Suspect {
             Doubt::DecimalPoint => gp::Doubt::DecimalPoint,
             Doubt::Outlier => gp::Doubt::Outlier,
             Doubt::Record => gp::Doubt::Record,
+            Doubt::Setting => gp::Doubt::Setting,
         };
         Self {
             run,

@@ -6,9 +6,11 @@ use crate::numbers::{correlation, mean};
 use itertools::Itertools;
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
-/// The chance of each sign in a table that has no such cause.
+/// The chance of each sign, such as a rise or a fall, in a table that has no such cause.
 const LEVEL: f64 = 0.02;
 const FEWEST_RUNS: usize = 8;
+/// A table was sorted if this share of its first runs only rise or only fall. Runs may have been added since.
+const SORTED_SHARE: f64 = 0.75;
 
 /// Whether the residuals go with time, or each with the one before it.
 pub(super) fn shows_drift(order: &Order, sample: &Sample, residuals: &[(usize, f64)]) -> bool {
@@ -37,8 +39,10 @@ pub(super) fn shows_drift(order: &Order, sample: &Sample, residuals: &[(usize, f
 }
 
 /// A table that was sorted by its response, and then numbered, says nothing of time.
-fn was_sorted(values: impl Iterator<Item = f64> + Clone) -> bool {
-    values.clone().is_sorted() || values.is_sorted_by(|a, b| a >= b)
+pub(super) fn was_sorted(values: impl ExactSizeIterator<Item = f64> + Clone) -> bool {
+    let count = ((SORTED_SHARE * values.len() as f64) as usize).max(FEWEST_RUNS);
+    let first = values.take(count);
+    first.clone().is_sorted() || first.is_sorted_by(|a, b| a >= b)
 }
 
 /// The chance that `count` unrelated pairs have a correlation above this.

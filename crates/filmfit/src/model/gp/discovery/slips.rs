@@ -6,120 +6,32 @@
 //! its decimal point has slipped:   a small chance × the sum of m p(m y), for m = 10, 1/10, 100, …
 //! it is unrelated to the recipe:   a small chance × a wide Cauchy density
 //! ```
+//!
+//! A far setting has slipped if p(y) is clearly higher with its decimal point moved.
 
+use super::odd::{CORRECTIONS, FarSetting, far_settings, is_at_an_edge, is_mark, stands_out};
 use crate::Result;
-use crate::dataset::{Distance, Sample, Side};
+use crate::dataset::{Recipes, Sample};
+use crate::model::gp::records::untested_gap;
 use crate::model::gp::{Conditioned, Doubt, Process, Suspect};
-use crate::numbers::{quantile, range, rms};
+use crate::numbers::{quantile, range};
 use filmfit_lanes::process::Mixture;
-use itertools::Itertools;
 use statrs::distribution::{Cauchy, Continuous, StudentsT};
 
-/// With fewer runs, none can be told from the others.
-const FEWEST_RUNS: usize = 7;
-/// At most one run in this many is set aside.
-const ONE_IN: usize = 6;
-/// Values are far if the gap to all the others is this many times the range of those.
-const FAR: f64 = 2.0;
-/// A residual is odd if it is this many times the root mean square of the others.
-const ODD: f64 = 3.0;
 /// The chances that a run has a slipped decimal point, and that it is unrelated to its recipe.
 const SLIPPED: f64 = 0.005;
 const UNRELATED: f64 = 0.005;
-/// What puts a decimal point right, with each one's share of such slips. A thousand is a wrong unit.
-const CORRECTIONS: [(f64, f64); 6] = [
-    (0.1, 0.35),
-    (10.0, 0.35),
-    (0.01, 0.075),
-    (100.0, 0.075),
-    (1e-3, 0.075),
-    (1e3, 0.075),
-];
+/// Beyond the other runs' settings, a new regime is this many times likelier than an unrelated value is among them.
+const AT_AN_EDGE: f64 = 20.0;
+/// A slip that stands out from all values does great harm, so it is set aside at this many times lower
+/// odds. It is then kept as a possible record.
+const HARM: f64 = 15.0;
 /// Measured errors have heavier tails than the process has, so p is Student's with this many degrees of freedom.
 const FREEDOM: f64 = 10.0;
+/// How many times higher that must be.
+const ODDS_OF_SETTING: f64 = 5.0;
 /// No record lies further than this many ranges beyond the other runs.
 const FURTHEST_RECORD: f64 = 10.0;
-
-/// The most runs that may be set aside.
-pub(super) fn most(sample: &Sample) -> usize {
-    if sample.len() < FEWEST_RUNS {
-        0
-    } else {
-        sample.len() / ONE_IN
-    }
-}
-
-/// Measurements far beyond all others, which would set the scale of any fit. Several hide each other
-/// from the residuals, so they are found by their values alone.
-pub(super) fn far_values(sample: &Sample) -> Vec<usize> {
-    let (marks, mut runs): (Vec<usize>, Vec<usize>) =
-        (0..sample.len()).partition(|&run| is_mark(sample.y[run]));
-    runs.sort_by(|&a, &b| sample.y[a].total_cmp(&sample.y[b]));
-    let most = most(sample);
-    if most == 0 || runs.len() <= 2 * most + 1 {
-        return Vec::new();
-    }
-    let y = |place: usize| sample.y[runs[place]];
-    let mut first = most;
-    let mut last = runs.len() - 1 - most;
-    // The body of the values grows outwards, and stops at a gap.
-    loop {
-        let reach = FAR * (y(last) - y(first));
-        if first > 0 && y(first) - y(first - 1) <= reach {
-            first -= 1;
-        } else if last + 1 < runs.len() && y(last + 1) - y(last) <= reach {
-            last += 1;
-        } else {
-            break;
-        }
-    }
-    let ends = [&runs[..first], &runs[last + 1..]];
-    let unsupported = ends
-        .into_iter()
-        .flat_map(|end| end.iter().filter(|&&run| !is_supported(sample, run, end)));
-    let marks = marks
-        .iter()
-        .filter(|&&run| !(y(first)..=y(last)).contains(&sample.y[run]));
-    let far = unsupported.chain(marks).copied();
-    far.filter(|&run| sample.sides[run] == Side::Exact)
-        .sorted()
-        .collect()
-}
-
-/// −999, 9999 and the like, which instruments write for "no value".
-fn is_mark(y: f64) -> bool {
-    let digits = y.abs().to_string().replace('.', "");
-    digits.bytes().all(|digit| digit == b'9') && y.abs() >= if y < 0.0 { 99.0 } else { 999.0 }
-}
-
-/// Whether a run with the nearest recipe is one of those that measured `alike`.
-fn is_supported(sample: &Sample, run: usize, alike: &[usize]) -> bool {
-    let distance = Distance::new(sample);
-    let gap = |other: usize| distance.squared(sample.recipes.get(run), sample.recipes.get(other));
-    let others = (0..sample.len()).filter(|&other| other != run);
-    let nearest = others.map(gap).fold(f64::INFINITY, f64::min);
-    alike
-        .iter()
-        .any(|&other| other != run && gap(other) <= 1.001 * nearest)
-}
-
-/// The run with the largest residual, if that is odd and no neighbour measured the same.
-pub(super) fn oddest(sample: &Sample, residuals: &[(usize, f64)]) -> Option<usize> {
-    let &(run, residual) = residuals
-        .iter()
-        .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
-    let others = residuals.iter().filter(|other| other.0 != run);
-    if residual.abs() <= ODD * rms(others.map(|other| other.1)) {
-        return None;
-    }
-    let gap = |other: usize| (sample.y[other] - sample.y[run]).abs();
-    let others = (0..sample.len()).filter(|&other| other != run);
-    let (closest, next) = others
-        .sorted_by(|&a, &b| gap(a).total_cmp(&gap(b)))
-        .next_tuple()?;
-    let has_twin = gap(closest) < gap(next) / 3.0 && is_supported(sample, run, &[closest]);
-    (!has_twin).then_some(run)
-}
 
 /// A run that is set aside until it is judged.
 pub(super) fn on_trial(run: usize) -> Suspect {
@@ -132,59 +44,115 @@ pub(super) fn on_trial(run: usize) -> Suspect {
 
 /// Those of the `odd` runs that are probably not true. The process has seen none of them.
 pub(super) fn judge(process: &Process, sample: &Sample, odd: &[usize]) -> Result<Vec<Suspect>> {
-    let output = process.reading.output;
-    let conditioned = Conditioned::new(process, sample, None)?;
-    let recipes = process.reading.view(sample).sample.recipes;
-    let trusted = process.trusted(sample).y;
-    let (low, high) = range(trusted.iter().copied());
-    let wide = Cauchy::new(quantile(&trusted, 0.5), high - low).expect("the trusted runs vary");
-    let judged = |&run: &usize| {
-        let y = sample.y[run];
-        let mixture = conditioned.mixture_in_place(&recipes.subset([run]));
-        let density = |y: f64| match output.apply(y) {
-            scaled if scaled.is_finite() => density(&mixture, scaled) * output.slope(y),
-            _ => 0.0,
-        };
-        let corrected = CORRECTIONS
-            .iter()
-            .map(|(times, share)| share * times * density(times * y));
-        // Zero has no decimal point to move.
-        let slipped = if y == 0.0 {
-            0.0
-        } else {
-            SLIPPED * corrected.sum::<f64>()
-        };
-        let unrelated = if is_mark(y) { 1.0 } else { UNRELATED } * wide.pdf(y);
-        let beyond = (y - high).max(low - y) / (high - low);
-        let doubt = if slipped > unrelated {
-            Doubt::DecimalPoint
-        } else if beyond > 0.0 && beyond < FURTHEST_RECORD && !is_mark(y) {
-            Doubt::Record
-        } else {
-            Doubt::Outlier
-        };
-        let expected = process
-            .reading
-            .bounds
-            .hold(output.undo(mixture.quantile(0.0)[0]));
-        (slipped + unrelated > density(y)).then_some(Suspect {
-            run,
-            expected,
-            doubt,
-        })
+    let trial = Trial {
+        process,
+        sample,
+        conditioned: Conditioned::new(process, sample, None)?,
+        recipes: process.reading.view(sample).sample.recipes,
+        trusted: process.trusted(sample).y,
+    };
+    let far_settings = far_settings(sample);
+    let judged = |&run: &usize| match far_settings.iter().find(|far| far.run == run) {
+        Some(far) => trial.of_setting(far),
+        None => trial.of_value(run),
     };
     Ok(odd.iter().filter_map(judged).collect())
 }
 
-/// p, for a mixture at one point.
-fn density(mixture: &Mixture, y: f64) -> f64 {
-    let student = StudentsT::new(0.0, 1.0, crate::knob("FREEDOM", FREEDOM))
-        .expect("the degrees of freedom are positive");
-    let of_draws = mixture.components.iter().map(|draw| {
-        let warp = draw.warp.reaching(y);
-        let deviation = (draw.variance[0] + draw.noise).sqrt();
-        let z = (warp.forward(&[y])[0] - draw.mean[0]) / deviation;
-        draw.weight[0] * student.pdf(z) * warp.slope(y) / deviation
-    });
-    of_draws.sum()
+struct Trial<'a> {
+    process: &'a Process,
+    sample: &'a Sample,
+    conditioned: Conditioned,
+    /// Each run's, with its own group and time.
+    recipes: Recipes,
+    /// The values that the process has seen.
+    trusted: Vec<f64>,
+}
+
+impl Trial<'_> {
+    fn of_setting(&self, far: &FarSetting) -> Option<Suspect> {
+        let y = self.sample.y[far.run];
+        let mut recipe = self.recipes.get(far.run).to_vec();
+        let as_written = self.mixture(&recipe);
+        recipe[far.factor] = far.corrected;
+        let as_moved = self.mixture(&recipe);
+        let has_slipped =
+            self.density(&as_moved, y) > ODDS_OF_SETTING * self.density(&as_written, y);
+        has_slipped.then(|| self.suspect(far.run, &as_moved, Doubt::Setting))
+    }
+
+    fn of_value(&self, run: usize) -> Option<Suspect> {
+        let y = self.sample.y[run];
+        let mixture = self.mixture(self.recipes.get(run));
+        let (low, high) = range(self.trusted.iter().copied());
+        let wide = Cauchy::new(quantile(&self.trusted, 0.5), high - low).ok()?;
+
+        let correct = self.density(&mixture, y);
+        let corrected =
+            |(times, share): &(f64, f64)| share * times * self.density(&mixture, times * y);
+        // Zero has no decimal point to move.
+        let slipped = if y == 0.0 {
+            0.0
+        } else {
+            SLIPPED * CORRECTIONS.iter().map(corrected).sum::<f64>()
+        };
+        let unrelated = if is_mark(y) { 1.0 } else { UNRELATED } * wide.pdf(y);
+        let harm = if stands_out(self.sample, run) {
+            HARM
+        } else {
+            1.0
+        };
+
+        let beyond = (y - high).max(low - y) / (high - low);
+        let is_edge = is_at_an_edge(self.sample, run);
+        let changes_sign = (y < 0.0 && low > 0.0) || (y > 0.0 && high < 0.0);
+        let may_be_record =
+            beyond > 0.0 && (is_edge || (beyond < FURTHEST_RECORD && !changes_sign)) && !is_mark(y);
+        let surprise = if is_edge {
+            AT_AN_EDGE * unrelated
+        } else {
+            unrelated
+        };
+        let doubt = if slipped > surprise + correct {
+            Doubt::DecimalPoint
+        } else if may_be_record && untested_gap(self.sample, run, None).is_some() {
+            Doubt::Record
+        } else {
+            Doubt::Outlier
+        };
+        (harm * slipped + unrelated > correct).then(|| self.suspect(run, &mixture, doubt))
+    }
+
+    fn mixture(&self, recipe: &[f64]) -> Mixture {
+        self.conditioned
+            .mixture_in_place(&Recipes::new(recipe.len(), [recipe]))
+    }
+
+    fn suspect(&self, run: usize, mixture: &Mixture, doubt: Doubt) -> Suspect {
+        let reading = self.process.reading;
+        let median = reading.output.undo(mixture.quantile(0.0)[0]);
+        Suspect {
+            run,
+            expected: reading.bounds.hold(median),
+            doubt,
+        }
+    }
+
+    /// p, for a mixture at one point.
+    fn density(&self, mixture: &Mixture, y: f64) -> f64 {
+        let output = self.process.reading.output;
+        let scaled = output.apply(y);
+        if !scaled.is_finite() {
+            return 0.0;
+        }
+        let student =
+            StudentsT::new(0.0, 1.0, FREEDOM).expect("the degrees of freedom are positive");
+        let of_draws = mixture.components.iter().map(|draw| {
+            let warp = draw.warp.reaching(scaled);
+            let deviation = (draw.variance[0] + draw.noise).sqrt();
+            let z = (warp.forward(&[scaled])[0] - draw.mean[0]) / deviation;
+            draw.weight[0] * student.pdf(z) * warp.slope(scaled) / deviation
+        });
+        of_draws.sum::<f64>() * output.slope(y)
+    }
 }

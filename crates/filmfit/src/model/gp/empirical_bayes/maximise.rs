@@ -1,5 +1,8 @@
 //! The constants under which some draws are likeliest. Every prior is normal, so these are the
-//! draws' means and standard deviations, and for the bend a straight line by least squares.
+//! draws' means and standard deviations.
+//!
+//! The constants of the power and the bends are kept. The likelihood favours more logarithms, and on
+//! measured tables those raise the error of the predicted values by about 1 %.
 //!
 //! The draws are tallied as the present prior's standard normal numbers z. A z that cannot change a
 //! table's likelihood is left out, since its draws would only repeat the present prior.
@@ -9,15 +12,11 @@ use crate::numbers::{deviation, mean, rms};
 use filmfit_lanes::process::Family;
 use itertools::Itertools;
 
-/// If the draws' powers have a smaller standard deviation, they say nothing of `bend_with_power`.
-const LEAST_POWER_DEVIATION: f64 = 0.05;
-
 /// One draw of a whole table, with what decides which of its z count.
 struct TableDraw {
     z: TableZ,
     family: Family,
     has_replicates: bool,
-    is_transformed: bool,
 }
 
 /// One draw of a factor, likewise.
@@ -25,8 +24,6 @@ struct FactorDraw {
     z: FactorZ,
     family: Family,
     spacing: Spacing,
-    /// The response's λ in the same draw.
-    power: f64,
 }
 
 /// Draws from a posterior.
@@ -38,19 +35,16 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn add(&mut self, prior: &Prior, z: &[f64], has_replicates: bool) {
-        let table = TableZ::read(z);
         self.tables.push(TableDraw {
-            z: table,
+            z: TableZ::read(z),
             family: prior.family,
             has_replicates,
-            is_transformed: prior.shift.is_some(),
         });
         for (factor, &spacing) in prior.spacings.iter().enumerate() {
             self.factors.push(FactorDraw {
                 z: FactorZ::read(z, factor),
                 family: prior.family,
                 spacing,
-                power: prior.transform(&table).power,
             });
         }
     }
@@ -60,16 +54,12 @@ impl Tally {
 pub(super) fn likeliest(old: &Constants, tallies: &[Tally]) -> Constants {
     let tables = || tallies.iter().flat_map(|tally| &tally.tables);
     let factors = || tallies.iter().flat_map(|tally| &tally.factors);
-    let smooth_tables = tables().filter(|draw| draw.family != Family::Network);
-    let smooth_factors = factors().filter(|draw| draw.family != Family::Network);
-    let smooth_numbers = smooth_factors
+    let additive_tables = tables().filter(|draw| draw.family != Family::Network);
+    let additive_factors = factors().filter(|draw| draw.family != Family::Network);
+    let additive_numbers = additive_factors
         .clone()
         .filter(|draw| draw.spacing != Spacing::Labels);
     let replicated = tables().filter(|draw| draw.has_replicates);
-    let transformed = tables().filter(|draw| draw.is_transformed);
-    let ordinary = factors().filter(|draw| draw.spacing == Spacing::Ordinary);
-    let over_decades = factors().filter(|draw| matches!(draw.spacing, Spacing::Decades(_)));
-    let bend = Bend::new(old, &ordinary.collect_vec());
     Constants {
         activity: about_zero(old.activity, factors().map(|draw| draw.z.activity)),
         trend: hierarchical(
@@ -90,19 +80,16 @@ pub(super) fn likeliest(old: &Constants, tallies: &[Tally]) -> Constants {
         ),
         additive: hierarchical(
             old.additive,
-            smooth_tables.map(|draw| draw.z.additive),
-            smooth_factors.map(|draw| draw.z.additive),
+            additive_tables.map(|draw| draw.z.additive),
+            additive_factors.map(|draw| draw.z.additive),
         ),
         additive_length: normal(
             old.additive_length,
-            smooth_numbers.map(|draw| draw.z.additive_length),
+            additive_numbers.map(|draw| draw.z.additive_length),
         ),
         noise: normal(old.noise, tables().map(|draw| draw.z.noise)),
         shared_noise: normal(old.shared_noise, replicated.map(|draw| draw.z.shared_noise)),
-        power: normal(old.power, transformed.map(|draw| draw.z.power)),
-        bend: bend.at_power_one,
-        bend_with_power: bend.slope,
-        even_spacing: normal(old.even_spacing, over_decades.map(|draw| draw.z.bend)),
+        ..*old
     }
 }
 
@@ -140,38 +127,9 @@ fn hierarchical(
     }
 }
 
-/// v = at_power_one + slope · (1 − λ).
-struct Bend {
-    at_power_one: Normal,
-    slope: f64,
-}
-
-impl Bend {
-    /// The trend of z along 1 − λ goes into the slope, and what remains of z into the rest.
-    fn new(old: &Constants, draws: &[&FactorDraw]) -> Self {
-        let x = draws.iter().map(|draw| 1.0 - draw.power).collect_vec();
-        let z = draws.iter().map(|draw| draw.z.bend).collect_vec();
-        let slope = if deviation(&x) > LEAST_POWER_DEVIATION {
-            least_squares_slope(&x, &z)
-        } else {
-            0.0
-        };
-        let remainders = x.iter().zip(&z).map(|(x, z)| z - slope * x);
-        Self {
-            at_power_one: normal(old.bend, remainders),
-            slope: old.bend_with_power + old.bend.deviation * slope,
-        }
-    }
-}
-
-fn least_squares_slope(x: &[f64], y: &[f64]) -> f64 {
-    let centre = mean(x);
-    let products = x.iter().zip(y).map(|(x, y)| (x - centre) * y).collect_vec();
-    mean(&products) / deviation(x).powi(2)
-}
-
 #[cfg(test)]
 mod tests {
+    use super::super::super::prior::Sharpest;
     use super::super::super::synthetic::normals;
     use super::super::SHIPPED;
     use super::*;
@@ -182,7 +140,11 @@ mod tests {
         let prior = Prior {
             constants: SHIPPED,
             family: Family::Smooth,
-            spacings: vec![Spacing::Ordinary, Spacing::Decades(7.0), Spacing::Labels],
+            spacings: vec![
+                Spacing::Ordinary(Sharpest::ANY),
+                Spacing::Decades(7.0),
+                Spacing::Labels,
+            ],
             shift: Some(0.0),
         };
         let mut random = generator(1, []);
@@ -225,10 +187,9 @@ mod tests {
             }
             for factor in &mut tally.factors {
                 factor.z.trend *= 2.0;
-                match factor.spacing {
-                    Spacing::Ordinary => factor.z.bend += 0.8 * (1.0 - factor.power),
-                    Spacing::Decades(_) => factor.z.bend -= 0.3,
-                    _ => factor.z.additive_length += 9.0,
+                factor.z.bend -= 0.3;
+                if factor.spacing == Spacing::Labels {
+                    factor.z.additive_length += 9.0;
                 }
             }
         });
@@ -238,8 +199,6 @@ mod tests {
         expected.length.mean -= SHIPPED.length.between_tables;
         expected.length.between_tables *= 2.0;
         expected.trend.between_factors *= 2.0;
-        expected.bend_with_power += 0.8 * SHIPPED.bend.deviation;
-        expected.even_spacing.mean -= 0.3 * SHIPPED.even_spacing.deviation;
         assert_close(&found, &expected);
     }
 }

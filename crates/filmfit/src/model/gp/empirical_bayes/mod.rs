@@ -12,7 +12,7 @@
 
 mod maximise;
 
-pub use super::prior::{Constants, Hierarchical, Normal, SHIPPED};
+pub use super::prior::{Constants, Hierarchical, Normal, SHIPPED, START};
 
 use super::chains::Chains;
 use super::part::Training;
@@ -51,7 +51,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            start: SHIPPED,
+            start: START,
             recipes: 64,
             draws: 8,
             seed: crate::DEFAULT_SEED,
@@ -161,7 +161,7 @@ mod tests {
     /// and rounds, and for fitting each table by the other family too.
     #[test]
     fn tables_from_a_shifted_prior_give_its_constants() {
-        let mut truth = SHIPPED;
+        let mut truth = START;
         truth.noise = Normal {
             mean: -1.0,
             deviation: 0.3,
@@ -172,7 +172,7 @@ mod tests {
             .map(|seed| synthetic::table(truth, 28, seed))
             .collect_vec();
 
-        let mut start = SHIPPED;
+        let mut start = START;
         start.noise = Normal {
             mean: -3.0,
             deviation: 1.5,
@@ -215,6 +215,6 @@ mod tests {
         let tables = [constant, synthetic::table(SHIPPED, 4, 1)];
         let mut fit = PriorFit::of_samples(&tables, &Settings::default(), &Silent);
         assert_eq!(fit.responses(), 0);
-        assert_eq!(fit.round(&Silent).unwrap(), SHIPPED);
+        assert_eq!(fit.round(&Silent).unwrap(), START);
     }
 }

@@ -71,6 +71,60 @@ pub struct Constants {
 pub const SHIPPED: Constants = Constants {
     activity: 0.15,
     trend: Hierarchical {
+        mean: -0.34,
+        between_tables: 0.36,
+        between_factors: 0.42,
+    },
+    curvature: Hierarchical {
+        mean: -1.85,
+        between_tables: 1.20,
+        between_factors: 0.51,
+    },
+    amplitude: Normal {
+        mean: -0.54,
+        deviation: 0.49,
+    },
+    length: Hierarchical {
+        mean: -0.86,
+        between_tables: 0.73,
+        between_factors: 1.41,
+    },
+    additive: Hierarchical {
+        mean: -1.96,
+        between_tables: 0.57,
+        between_factors: 0.74,
+    },
+    additive_length: Normal {
+        mean: -0.40,
+        deviation: 0.52,
+    },
+    noise: Normal {
+        mean: -1.44,
+        deviation: 0.98,
+    },
+    shared_noise: Normal {
+        mean: -0.88,
+        deviation: 1.87,
+    },
+    power: Normal {
+        mean: 0.70,
+        deviation: 0.80,
+    },
+    bend: Normal {
+        mean: 0.50,
+        deviation: 1.00,
+    },
+    bend_with_power: 0.45,
+    even_spacing: Normal {
+        mean: 0.70,
+        deviation: 1.00,
+    },
+};
+
+/// The constants from which the fit of [`SHIPPED`] starts.
+pub const START: Constants = Constants {
+    activity: 0.15,
+    trend: Hierarchical {
         mean: -0.20,
         between_tables: 0.70,
         between_factors: 0.45,
@@ -122,6 +176,17 @@ pub const SHIPPED: Constants = Constants {
 };
 
 impl Constants {
+    /// An outcome's process has no measured scale, and one or two factors often decide it outright.
+    /// So its trends are larger and differ more, and its noise is less. These steps are chosen, not fitted.
+    pub(super) fn for_outcome(mut self) -> Self {
+        self.trend.mean += 0.5;
+        self.trend.between_tables += 0.4;
+        self.trend.between_factors += 0.6;
+        self.amplitude.deviation += 0.5;
+        self.noise.mean -= 0.5;
+        self
+    }
+
     /// The constants as Rust source, which can replace the definition of [`SHIPPED`].
     pub fn source(&self) -> String {
         format!("pub const SHIPPED: Constants = {self:#.2?};")

@@ -15,19 +15,14 @@ const NEAR_ZERO: f64 = 0.02;
 const SHIFT: f64 = 1.0 / 7.0;
 
 /// For settings that were stepped through more than two decades, as pressures and doses are, the
-/// ln(1 + bend) that spaces them most evenly. They are scaled to [0, 1], so units do not matter.
-pub(super) fn evenest_bend(settings: impl Iterator<Item = f64>) -> Option<f64> {
-    let settings = settings
-        .filter(|t| !t.is_nan())
-        .sorted_by(f64::total_cmp)
-        .dedup()
-        .collect_vec();
-    if !crowd_near_zero(&settings) {
+/// ln(1 + bend) that spaces them most evenly. They are distinct, in order, and scaled to [0, 1].
+pub(super) fn evenest_bend(settings: &[f64]) -> Option<f64> {
+    if !crowd_near_zero(settings) {
         return None;
     }
     let strengths = (1..=MOST_TENTHS).map(|tenths| f64::from(tenths) / 10.0);
     let (evenest, _) = strengths
-        .map(|strength| (strength, unevenness(&settings, strength)))
+        .map(|strength| (strength, unevenness(settings, strength)))
         .min_by(|(_, one), (_, other)| one.total_cmp(other))?;
     (evenest > LEAST_STRENGTH).then_some(evenest)
 }

@@ -1,17 +1,21 @@
 //! The prior, as a map from independent standard normal numbers z to hyperparameters.
 //!
-//! `constants` has its numbers, `coordinates` names the z, and `decades` finds what the table's own
-//! values ask for. docs/methods.md shows the whole prior as a table.
+//! `constants` has its numbers, `coordinates` names the z, and `decades` and `bends` find what the
+//! table's own values ask for. docs/methods.md shows the whole prior as a table.
 
+mod bends;
 mod constants;
 mod coordinates;
 mod decades;
 
-pub use constants::{Constants, Hierarchical, Normal, SHIPPED};
+pub use constants::{Constants, Hierarchical, Normal, SHIPPED, START};
 pub(super) use coordinates::{FactorZ, TableZ};
+
+pub(super) use bends::Sharpest;
 
 use super::reading::Role;
 use filmfit_lanes::process::{BoxCox, Draw, FactorTerms, Family, Noise, Runs};
+use itertools::Itertools;
 
 /// A bend is exactly zero while |v| is under this, so that a straight line can stay straight.
 const STRAIGHT_WITHIN: f64 = 0.5;
@@ -22,9 +26,11 @@ const STRONGEST_BEND: f64 = 9.0;
 /// ln of the size of a group's error, of a steady drift and of a wandering one, and of that one's
 /// length. They are wide and are not fitted, since few public tables have groups or dates.
 const GROUP: Normal = Normal {
-    mean: -1.0,
+    mean: -0.5,
     deviation: 1.2,
 };
+/// A steady process also has steady groups, so this share of the noise's ln σ is added.
+const GROUP_WITH_NOISE: f64 = 0.6;
 const STEADY_DRIFT: Normal = Normal {
     mean: -1.3,
     deviation: 1.0,
@@ -43,8 +49,8 @@ const WANDER_LENGTH: Normal = Normal {
 pub(super) enum Spacing {
     /// A category has no bend.
     Labels,
-    /// A number is probably straight, and may bend either way.
-    Ordinary,
+    /// A number is probably straight, and may bend either way, as far as this.
+    Ordinary(Sharpest),
     /// Settings that span decades, with the ln(1 + bend) that spaces them most evenly.
     Decades(f64),
     /// The group of a run, which only has an offset.
@@ -78,6 +84,11 @@ impl Prior {
         roles: &[Role],
         is_transformable: bool,
     ) -> Self {
+        let constants = if runs.exact_runs() == 0 {
+            constants.for_outcome()
+        } else {
+            constants
+        };
         let spacing = |factor: usize| {
             match roles[factor] {
                 Role::Group => return Spacing::Group,
@@ -86,7 +97,12 @@ impl Prior {
                 Role::Factor => {}
             }
             let settings = runs.x.iter().skip(factor).step_by(runs.factors());
-            decades::evenest_bend(settings.copied()).map_or(Spacing::Ordinary, Spacing::Decades)
+            let settings = settings.copied().filter(|t| !t.is_nan());
+            let settings = settings.sorted_by(f64::total_cmp).dedup().collect_vec();
+            match decades::evenest_bend(&settings) {
+                Some(evenest) => Spacing::Decades(evenest),
+                None => Spacing::Ordinary(Sharpest::of(&settings)),
+            }
         };
         Self {
             constants,
@@ -114,7 +130,7 @@ impl Prior {
         let terms = |at: usize| {
             let factor = FactorZ::read(z, at);
             match self.spacings[at] {
-                Spacing::Group => group_terms(&factor),
+                Spacing::Group => group_terms(&factor, self.constants.noise.at(table.noise)),
                 Spacing::Time => drift_terms(&factor),
                 spacing => {
                     let bend = self.bend(spacing, factor.bend, transform.power);
@@ -131,7 +147,7 @@ impl Prior {
         }
     }
 
-    pub fn transform(&self, table: &TableZ) -> BoxCox {
+    fn transform(&self, table: &TableZ) -> BoxCox {
         self.shift.map_or(BoxCox::NONE, |shift| BoxCox {
             power: self.constants.power.at(table.power).clamp(0.0, 1.0),
             shift,
@@ -175,21 +191,26 @@ impl Prior {
     }
 
     fn bend(&self, spacing: Spacing, z: f64, power: f64) -> f64 {
-        if let Spacing::Decades(evenest) = spacing {
-            let share = self.constants.even_spacing.at(z).clamp(0.0, 1.0);
-            return (evenest * share).exp_m1();
+        match spacing {
+            Spacing::Decades(evenest) => {
+                let share = self.constants.even_spacing.at(z).clamp(0.0, 1.0);
+                (evenest * share).exp_m1()
+            }
+            Spacing::Ordinary(sharpest) => {
+                // A response that needs a logarithm often needs one of its factors too.
+                let v = self.constants.bend.at(z) + self.constants.bend_with_power * (1.0 - power);
+                let strength = (BEND_RATE * (v.abs() - STRAIGHT_WITHIN)).clamp(0.0, STRONGEST_BEND);
+                sharpest.hold(strength.exp_m1().copysign(v))
+            }
+            Spacing::Labels | Spacing::Group | Spacing::Time => 0.0,
         }
-        // A response that needs a logarithm often needs one of its factors too.
-        let v = self.constants.bend.at(z) + self.constants.bend_with_power * (1.0 - power);
-        let strength = (BEND_RATE * (v.abs() - STRAIGHT_WITHIN)).clamp(0.0, STRONGEST_BEND);
-        strength.exp_m1().copysign(v)
     }
 }
 
 /// σ² [same group].
-fn group_terms(z: &FactorZ) -> FactorTerms {
+fn group_terms(z: &FactorZ, log_noise: f64) -> FactorTerms {
     FactorTerms {
-        trend: variance(GROUP.at(z.trend)),
+        trend: variance(GROUP.at(z.trend) + GROUP_WITH_NOISE * log_noise),
         ..FactorTerms::default()
     }
 }

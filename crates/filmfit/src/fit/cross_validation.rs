@@ -1,10 +1,12 @@
 //! Fitting every kind to every fold of one response.
 
+use super::Discoveries;
 use super::training::{Chosen, RECIPES_IN_PARALLEL, cost};
 use crate::Result;
-use crate::dataset::{Dataset, Standing};
+use crate::dataset::{Dataset, Sample};
 use crate::explain::{Effect, Sweeps};
 use crate::model::Learned;
+use crate::model::gp::Terms;
 use crate::progress::Meter;
 use crate::spec::{FitSettings, Kind};
 use crate::validate::{FoldResult, Folds, MANY_RECIPES, Trial, Validation};
@@ -12,7 +14,7 @@ use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 /// What the models of one response are asked to predict.
-pub(super) struct Tests<'a> {
+pub(super) struct CrossValidation<'a> {
     data: &'a Dataset,
     settings: &'a FitSettings,
     ranges: Option<&'a [(f64, f64)]>,
@@ -21,6 +23,8 @@ pub(super) struct Tests<'a> {
     /// They give the effects their uncertainty, and the scores unless the process drifts.
     folds: Folds,
     looking_back: Option<Folds>,
+    /// Where the model knows a drift, so does the guess that it must beat. It learns from this sample.
+    by_time_alone: Option<Sample>,
     sweeps: Sweeps,
 }
 
@@ -38,6 +42,13 @@ enum Runs {
     BeforeFold(usize),
 }
 
+pub(super) struct Validated {
+    pub validation: Validation,
+    pub effects: Vec<Effect>,
+    /// What the default model finds, if it was compared with another kind that was chosen.
+    pub ignored: Option<Discoveries>,
+}
+
 /// What a job gave.
 struct Fitted {
     job: FitJob,
@@ -45,6 +56,8 @@ struct Fitted {
     predicted: FoldResult,
     /// The chosen kind's predictions of the sweeps.
     swept: Option<Vec<f64>>,
+    /// What the default model finds in all runs, if another kind is chosen.
+    ignored: Option<Discoveries>,
 }
 
 /// The chosen kind, and those that it is compared with.
@@ -57,7 +70,7 @@ fn kinds_to_fit(settings: &FitSettings, chosen: &Chosen) -> Vec<Kind> {
     kinds.chain([Kind::Mean]).collect()
 }
 
-impl<'a> Tests<'a> {
+impl<'a> CrossValidation<'a> {
     pub fn new(
         data: &'a Dataset,
         settings: &'a FitSettings,
@@ -69,18 +82,12 @@ impl<'a> Tests<'a> {
         } = chosen;
         let circumstances = &sample.circumstances;
         // Only a process of numbers judges which circumstances count.
-        let (grouping, drifts) = match learned.process() {
-            Some(process) => (process.grouping(sample), process.reading.terms.drifts),
-            None => (
-                circumstances
-                    .groupings
-                    .iter()
-                    .position(|it| it.standing != Standing::Crossed),
-                circumstances
-                    .order
-                    .as_ref()
-                    .is_some_and(|order| order.is_stated),
-            ),
+        let Terms { grouping, drifts } = match learned.process() {
+            Some(process) => Terms {
+                grouping: process.grouping(sample),
+                ..process.reading.terms
+            },
+            None => Terms::given(circumstances),
         };
         let grouping = grouping.map(|at| &circumstances.groupings[at]);
         let order = circumstances.order.as_ref().filter(|_| drifts);
@@ -92,6 +99,9 @@ impl<'a> Tests<'a> {
             chosen,
             kinds: kinds_to_fit(settings, chosen),
             looking_back: order.and_then(|order| Folds::looking_back(sample, grouping, order)),
+            by_time_alone: sample
+                .by_time_alone()
+                .filter(|_| drifts && learned.process().is_some()),
             sweeps: Sweeps::new(
                 data,
                 sample,
@@ -131,7 +141,7 @@ impl<'a> Tests<'a> {
         }
     }
 
-    pub fn run(&self, meter: &Meter) -> Result<(Validation, Vec<Effect>)> {
+    pub fn run(&self, meter: &Meter) -> Result<Validated> {
         let jobs = self.jobs();
         let at_once = if self.chosen.recipes > RECIPES_IN_PARALLEL {
             1
@@ -149,7 +159,11 @@ impl<'a> Tests<'a> {
             .map(run_batch)
             .flatten_ok()
             .try_collect()?;
-        Ok((self.validation(&fitted), self.effects(&fitted)))
+        Ok(Validated {
+            validation: self.validation(&fitted),
+            effects: self.effects(&fitted),
+            ignored: fitted.into_iter().find_map(|fit| fit.ignored),
+        })
     }
 
     fn run_job(&self, job: FitJob, meter: &Meter) -> Result<Fitted> {
@@ -158,6 +172,10 @@ impl<'a> Tests<'a> {
         let Chosen {
             sample, learned, ..
         } = self.chosen;
+        let (sample, kind, ranges) = match &self.by_time_alone {
+            Some(by_time) if job.kind == Kind::Mean => (by_time, Kind::Gp, None),
+            _ => (sample, job.kind, self.ranges),
+        };
         let is_chosen = job.kind == self.settings.model;
         let (mut unseen, predicted) = match job.runs {
             Runs::All => (Vec::new(), sample.without(&learned.suspects())),
@@ -181,14 +199,22 @@ impl<'a> Tests<'a> {
         let learned = if is_chosen && job.runs == Runs::All {
             learned
         } else {
-            refitted = Learned::fit(job.kind, &training, self.ranges, self.settings.seed, &part)?;
+            refitted = Learned::fit(kind, &training, ranges, self.settings.seed, &part)?;
             &refitted
         };
         let model = learned.prepare(&training, learned.bounds(&training), None, None)?;
         let is_swept = is_chosen && !matches!(job.runs, Runs::BeforeFold(_));
+        let in_time = learned
+            .process()
+            .map(|process| process.forecast_in_time(&training, &predicted));
+        let forecast = in_time.transpose()?.flatten();
+        let forecast = forecast.unwrap_or_else(|| model.forecast(&predicted.recipes));
+        let is_rival = job.kind == Kind::Gp && job.runs == Runs::All && !is_chosen;
+        let ignored = is_rival.then(|| learned.discoveries(self.data, &training));
         Ok(Fitted {
+            ignored: ignored.transpose()?,
             job,
-            predicted: FoldResult::new(&model, &predicted),
+            predicted: FoldResult::new(&forecast, model.bounds, &predicted),
             swept: is_swept.then(|| model.values(&self.sweeps.recipes)),
         })
     }
