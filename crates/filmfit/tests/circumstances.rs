@@ -171,7 +171,14 @@ fn only_a_column_that_could_name_groups_is_a_candidate() {
         assert_eq!(found(header, cells), [], "{header}");
     }
     let replicates = (0..12).map(|run| format!("S{},{},{run}", run / 3, run / 3 * 50));
-    assert_eq!(summary(&csv("sample,T,y", replicates), &t_and_y()), []);
+    assert_eq!(
+        summary(&csv("sample,T,y", replicates.clone()), &t_and_y()),
+        []
+    );
+    assert_eq!(
+        summary(&csv("wafer,T,y", replicates), &t_and_y()),
+        only("wafer", Nested, 4)
+    );
 }
 
 #[test]

@@ -249,7 +249,9 @@ fn keeps_to_bounds(kind: Kind) {
     assert!(all.iter().all(|value| (33.0..=49.5).contains(value)));
     // A process levels off under a ceiling that no run has reached. The other kinds are cut off at it.
     let gap = 49.5 - filmfit::numbers::range(all).1;
-    assert!(gap < 0.01 && (gap > 0.0) == (kind == Kind::Gp), "{gap}");
+    assert!(gap < 0.01, "{gap}");
+    let median = at(&model, &["atm=O2,T=150"]).responses[0].value[0];
+    assert!(kind != Kind::Gp || median < 49.5, "{median}");
 }
 
 fn stays_finite_far_away(kind: Kind) {

@@ -242,7 +242,7 @@ fn models_that_do_not_match_their_runs_are_refused() {
         ("/learned/4", r#"{"shares":[2,-1]}"#),
         ("/learned/0", r#"{"shares":[0.5,0.5]}"#),
         ("/failure/outcome", "[]"),
-        ("/failure/outcome/0/grouping", "0"),
+        ("/failure/outcome/0/grouping", "1"),
         ("/failure/outcome/0/drifts", "true"),
         ("/correlations", "[[1]]"),
         ("/correlations/4", "[]"),
