@@ -55,7 +55,9 @@ class Fitted:
     def predict(self, points: list[Point]) -> list[dict[str, Any]]:
         task = Task("synthetic", self.book.factors, [], "y", [self.book.dials(x) for x in points])
         table = task.write(self.model.with_name("new.csv"), task.rows, task.inputs)
-        return [point["responses"] for point in self.call("predict", table, f"--level={LEVEL}")["predictions"]]
+        # A last row that happens to equal the mean of the others would raise a question.
+        answer = self.call("predict", table, f"--level={LEVEL}", f"--include=2..{len(points) + 1}")
+        return [point["responses"] for point in answer["predictions"]]
 
     def chance(self, x: Point, windows: dict[str, Window]) -> float:
         # One call for each recipe, since `--candidates` leaves out those that resemble a better one.

@@ -2,7 +2,8 @@
 
     python3 recipes.py [--seed N]
 
-calibration: the chance that `recipe` states, against the true chance of its recipes.
+calibration: the chance that `recipe` states, against the true chance of its recipes, for specifications
+  that are known to be met somewhere and for ones that are drawn within the measured ranges.
 batches: the shortfall after each round of one run and of four, from the same five first runs.
 specification: the runs that `suggest` needs to meet a specification on an annealing process.
 """
@@ -20,6 +21,12 @@ NOISE = 0.03
 
 
 def calibration(chance: random.Random) -> None:
+    for can_be_met in (True, False):
+        print("specifications", "that can be met" if can_be_met else "drawn within the measured ranges")
+        print_chances(chance, can_be_met)
+
+
+def print_chances(chance: random.Random, can_be_met: bool) -> None:
     pairs = []
     for _ in range(400):
         names = [f"x{j}" for j in range(chance.randint(2, 4))]
@@ -27,9 +34,11 @@ def calibration(chance: random.Random) -> None:
         runs = [[round(chance.random(), 2) for _ in names] for _ in range(chance.choice((15, 25, 40)))]
         table = {name: [run[j] for run in runs] for j, name in enumerate(names)}
         table |= {name: [truth(run) + chance.gauss(0, NOISE) for run in runs] for name, truth in truths.items()}
-        # A specification that some recipe meets: a target for one response and a floor for the other.
+        # A target for one response and a floor for the other.
         aim, margin = [chance.random() for _ in names], chance.uniform(1.5, 5) * NOISE
         target, floor = truths["a"](aim), truths["b"](aim) - 2 * margin
+        if not can_be_met:
+            target, floor = (chance.uniform(min(table[name]), max(table[name])) for name in truths)
         model = filmfit.fit(table, names, ["a", "b"], validate=False, threads=1)
         found = model.recipe([f"a={target}+-{margin}", f"b>={floor}"], threads=1)
         for recipe, stated in zip(found[names].to_numpy().tolist(), found["chance"], strict=True):
