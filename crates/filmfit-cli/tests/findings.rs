@@ -338,3 +338,21 @@ fn a_jump_is_named() {
     );
     fitted.says(&["y jumps between two regimes, with no run between 50."]);
 }
+
+#[test]
+fn predictions_of_labels_and_failure_replace_their_own_file_but_no_typed_label() {
+    let lab = Lab::new();
+    let table = grid(|heat, load, run| match is_harsh(heat, load) {
+        true => "failed,peeled".to_owned(),
+        false => format!("{:.2},pass", smooth(heat, load, run)),
+    });
+    lab.write("runs.csv", table.replacen(",y", ",y,tape", 1));
+    lab.text("fit runs.csv -x heat,load -y y,tape --no-validate --no-report -o model.json");
+    lab.text("predict model.json --at heat=500,load=400 -o out.csv");
+    lab.text("predict model.json --at heat=100,load=100 -o out.csv");
+    lab.write("out.csv", lab.read("out.csv").replace(",pass,", ",peeled,"));
+    lab.refuses(
+        "predict model.json --at heat=200,load=100 -o out.csv",
+        &["peeled"],
+    );
+}

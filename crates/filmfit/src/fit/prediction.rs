@@ -112,7 +112,7 @@ impl Predicted {
             return;
         };
         let likeliest = |row| labels.likeliest(row).map_or("", |at| &labels.levels[at]);
-        frame.texts(&name("predicted"), (0..self.value.len()).map(likeliest));
+        frame.texts(name("predicted"), (0..self.value.len()).map(likeliest));
         for (label, chances) in labels.levels.iter().zip(&labels.chances) {
             frame.numbers(name(&format!("chance of {label}")), chances.iter().copied());
         }
