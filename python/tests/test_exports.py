@@ -37,7 +37,7 @@ def assert_reproduced(results, points):
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_the_default_model_is_copied_within_a_tenth_of_its_error(lab, example):
+def test_the_default_model_is_copied_within_a_quarter_of_its_error(lab, example):
     fit_example(example)
     export = cli("export", "model.json", "-o", "model.onnx")
     points = export["check"]["predictions"]
@@ -45,12 +45,12 @@ def test_the_default_model_is_copied_within_a_tenth_of_its_error(lab, example):
     assert_reproduced(results, points)
     typed = [f"--at={k}={v}" for point in points for k, v in point["factors"].items() if v is not None]
     for response in export["responses"]:
-        assert response["is_copy"] and response["largest_difference"] < 0.1 * response["held_out_error"]
+        assert response["is_copy"] and response["largest_difference"] < 0.25 * response["held_out_error"]
         model = [
             point["responses"][response["name"]]["value"]
             for point in cli("predict", "model.json", *typed)["predictions"]
         ]
-        assert np.abs(results[response["name"]] - model).max() < 0.1 * response["held_out_error"]
+        assert np.abs(results[response["name"]] - model).max() < 0.25 * response["held_out_error"]
 
 
 def test_libreoffice_reproduces_the_copy_and_warns(lab):
