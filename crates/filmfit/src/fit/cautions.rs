@@ -20,19 +20,14 @@ impl Model {
 
     /// One note for each response that is predicted beyond a limit which no run has passed.
     pub(super) fn beyond_limits(&self, responses: &[Predicted]) -> Result<Vec<Message>> {
-        let forecast = self.forecast(0..responses.len())?;
         let mut notes = Vec::new();
-        for (
-            at,
-            Predicted {
-                quantity, value, ..
-            },
-        ) in responses.iter().enumerate()
-        {
-            let blind = forecast.of(at)?.blind;
-            if let Some(limit) = value.iter().find_map(|&value| blind.limit_before(value)) {
-                notes.push(beyond_limit(quantity, limit));
-            }
+        for (at, response) in responses.iter().enumerate() {
+            let blind = self.forecaster(at)?.blind;
+            let limit = response
+                .value
+                .iter()
+                .find_map(|&value| blind.limit_before(value));
+            notes.extend(limit.map(|limit| beyond_limit(&response.quantity, limit)));
         }
         Ok(notes)
     }

@@ -85,20 +85,14 @@ impl Learned {
 
     /// The places of the runs that were probably not made where the table says.
     pub fn slipped_settings(&self) -> Vec<usize> {
-        let suspects = self
-            .process()
-            .into_iter()
-            .flat_map(|process| &process.suspects);
+        let suspects = self.set_aside().iter();
         let slipped = suspects.filter(|suspect| suspect.doubt == Doubt::Setting);
         slipped.map(|suspect| suspect.run).collect()
     }
 
     /// In the sheet's order.
     pub fn suspect_runs(&self, data: &Dataset, sample: &Sample) -> Vec<SuspectRun> {
-        let suspects = self
-            .process()
-            .into_iter()
-            .flat_map(|process| &process.suspects);
+        let suspects = self.set_aside().iter();
         let suspects = suspects.map(|suspect| SuspectRun {
             row: data.rows[sample.runs[suspect.run]],
             measured: sample.y[suspect.run],

@@ -139,11 +139,12 @@ impl Learned {
 
     /// The places in its sample of the runs that it has set aside.
     pub fn suspects(&self) -> Vec<usize> {
-        let suspects = self
-            .process()
-            .into_iter()
-            .flat_map(|process| &process.suspects);
-        suspects.map(|suspect| suspect.run).collect()
+        self.set_aside().iter().map(|suspect| suspect.run).collect()
+    }
+
+    /// Only a process sets runs aside.
+    fn set_aside(&self) -> &[gp::Suspect] {
+        self.process().map_or(&[], |process| &process.suspects)
     }
 
     /// What its predictions are held within. `sample` is the one it learned from.

@@ -79,6 +79,8 @@ pub(super) struct FarSetting {
     pub run: usize,
     pub factor: usize,
     pub corrected: f64,
+    /// The range of the other runs' settings.
+    usual: (f64, f64),
 }
 
 pub(super) fn far_settings(sample: &Sample) -> Vec<FarSetting> {
@@ -94,6 +96,7 @@ pub(super) fn far_settings(sample: &Sample) -> Vec<FarSetting> {
             run,
             factor,
             corrected,
+            usual: (low, high),
         })
     };
     let numbers = sample
@@ -122,7 +125,7 @@ pub(super) fn ranges_without(
     let mut ranges = ranges.to_vec();
     for far in far_settings(sample) {
         if aside.contains(&far.run) {
-            ranges[far.factor] = sample.without(&[far.run]).ranges()[far.factor];
+            ranges[far.factor] = far.usual;
         }
     }
     ranges
@@ -169,13 +172,6 @@ fn others(sample: &Sample, run: usize) -> impl Iterator<Item = usize> + Clone {
     (0..sample.len()).filter(move |&other| !is_copy(sample, run, other))
 }
 
-/// Without the largest residuals, which would hide each other.
-fn usual_deviation(residuals: &[(usize, f64)]) -> f64 {
-    let sizes = residuals.iter().map(|(_, residual)| residual.abs());
-    let kept = residuals.len() - residuals.len().div_ceil(ONE_IN);
-    rms(sizes.sorted_by(f64::total_cmp).take(kept)) / TRIMMED_DEVIATION
-}
-
 /// The runs with odd residuals, at most `room` of them, with their copies.
 /// A run whose neighbour measured the same is not odd.
 pub(super) fn by_residual(sample: &Sample, residuals: &[(usize, f64)], room: usize) -> Vec<usize> {
@@ -183,8 +179,9 @@ pub(super) fn by_residual(sample: &Sample, residuals: &[(usize, f64)], room: usi
         .iter()
         .map(|&(run, residual)| (run, residual.abs()));
     let sizes = sizes.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
-    let largest = &sizes[..sizes.len().div_ceil(ONE_IN)];
-    let deviation = usual_deviation(residuals);
+    // The largest would hide each other if they counted in the deviation.
+    let (largest, rest) = sizes.split_at(sizes.len().div_ceil(ONE_IN));
+    let deviation = rms(rest.iter().rev().map(|&(_, size)| size)) / TRIMMED_DEVIATION;
     let is_odd = |&&(run, size): &&(usize, f64)| {
         let least = if stands_out(sample, run) || is_extreme(sample, run) {
             ODD_IF_EXTREME

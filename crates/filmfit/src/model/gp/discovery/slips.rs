@@ -28,7 +28,7 @@ const AT_AN_EDGE: f64 = 20.0;
 const HARM: f64 = 15.0;
 /// Measured errors have heavier tails than the process has, so p is Student's with this many degrees of freedom.
 const FREEDOM: f64 = 10.0;
-/// How many times higher that must be.
+/// A far setting has slipped if moving its decimal point makes p(y) this many times higher.
 const ODDS_OF_SETTING: f64 = 5.0;
 /// No record lies further than this many ranges beyond the other runs.
 const FURTHEST_RECORD: f64 = 10.0;
